@@ -1,0 +1,84 @@
+import { LoupeError } from '../errors';
+
+/** Claude 3 to 4.6 share one tokenizer, and 4.7 onward another. */
+export type ClaudeFamily = 'claude-3' | 'claude-4.7';
+export type TokenizerFamily = ClaudeFamily | 'o200k';
+
+/** US dollars for a million input tokens. */
+export interface Prices {
+  input: number;
+  cacheWrite: number;
+  cacheRead: number;
+}
+
+export interface Model {
+  label: string;
+  /** The model's name in its vendor's API. */
+  apiName: string;
+  family: TokenizerFamily;
+  /** What a request pays once for having any tools at all. */
+  preamble: number;
+  contextWindow: number;
+  prices: Prices;
+}
+
+function claude(
+  label: string,
+  family: ClaudeFamily,
+  { preamble, window, price }: { preamble: number; window: number; price: number },
+): Model {
+  return {
+    label: `Claude ${label}`,
+    apiName: `claude-${label.toLowerCase().replace(/[ .]/g, '-')}`,
+    family,
+    preamble,
+    contextWindow: window,
+    prices: { input: price, cacheWrite: price * 1.25, cacheRead: price / 10 },
+  };
+}
+
+// The preambles of Opus 5 and Sonnet 4.5 are fitted on true counts; the other Claude ones are documented.
+export const MODELS = {
+  'claude-opus-5': claude('Opus 5', 'claude-4.7', { preamble: 287, window: 1_000_000, price: 5 }),
+  'claude-sonnet-5': claude('Sonnet 5', 'claude-4.7', { preamble: 354, window: 1_000_000, price: 2 }),
+  'claude-opus-4.8': claude('Opus 4.8', 'claude-4.7', { preamble: 290, window: 1_000_000, price: 5 }),
+  'claude-opus-4.7': claude('Opus 4.7', 'claude-4.7', { preamble: 675, window: 1_000_000, price: 5 }),
+  'claude-opus-4.6': claude('Opus 4.6', 'claude-3', { preamble: 497, window: 1_000_000, price: 5 }),
+  'claude-sonnet-4.6': claude('Sonnet 4.6', 'claude-3', { preamble: 497, window: 1_000_000, price: 3 }),
+  'claude-opus-4.5': claude('Opus 4.5', 'claude-3', { preamble: 496, window: 200_000, price: 5 }),
+  'claude-sonnet-4.5': claude('Sonnet 4.5', 'claude-3', { preamble: 505, window: 200_000, price: 3 }),
+  'claude-haiku-4.5': claude('Haiku 4.5', 'claude-3', { preamble: 496, window: 200_000, price: 1 }),
+  'gpt-5': {
+    label: 'GPT-5',
+    apiName: 'gpt-5',
+    family: 'o200k',
+    preamble: 95,
+    contextWindow: 400_000,
+    prices: { input: 1.25, cacheWrite: 1.25, cacheRead: 0.125 },
+  },
+  'gpt-4o': {
+    label: 'GPT-4o',
+    apiName: 'gpt-4o',
+    family: 'o200k',
+    preamble: 16,
+    contextWindow: 128_000,
+    prices: { input: 2.5, cacheWrite: 2.5, cacheRead: 1.25 },
+  },
+} satisfies Record<string, Model>;
+
+export type ModelId = keyof typeof MODELS;
+
+export const MODEL_IDS = Object.keys(MODELS) as ModelId[];
+export const DEFAULT_MODEL: ModelId = 'claude-opus-5';
+
+/** Finds a model by Loupe's id or by its API name, with or without a date. */
+export function findModel(name: string): ModelId | undefined {
+  const undated = name.replace(/-\d{4}-?\d\d-?\d\d$/, '');
+  return MODEL_IDS.find((id) => id === undated || MODELS[id].apiName === undated);
+}
+
+export function parseModel(name: string): ModelId {
+  const id = findModel(name);
+  if (id) return id;
+  throw new LoupeError('usage', `There is no model "${name}".`, `Choose one of ${MODEL_IDS.join(', ')}.`);
+}
