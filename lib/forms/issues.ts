@@ -1,0 +1,16 @@
+/** What is wrong with the value at a JSON Pointer. A missing property is named by the pointer that it would have. */
+export interface Issue {
+  pointer: string;
+  message: string;
+}
+
+export interface CheckResult {
+  /** Where the value breaks the schema. */
+  issues: Issue[];
+  /** Why some or all of the schema could not be applied. It is no reason to hold a call back. */
+  schemaProblem?: string;
+  /** The values that were left unchecked because their pattern ran too long. */
+  unchecked?: Issue[];
+}
+
+export const MAX_ISSUES = 100;
