@@ -1,0 +1,33 @@
+import { countText } from './count';
+import type { Definition } from './definition';
+import { MODELS, type ModelId } from './models';
+import type { Part } from './pricing';
+import type { SchemaNode } from './schema-nodes';
+
+/** Splits a definition's tokens. The texts are counted as the model gets them, and structure is what is left. */
+export function splitTokens(
+  definition: Definition,
+  nodes: SchemaNode[],
+  tokens: number,
+  model: ModelId,
+): Record<Part, number> {
+  const isTypeScript = MODELS[model].family === 'o200k';
+  let left = tokens;
+  const take = (text: string): number => {
+    const share = Math.min(left, countText(isTypeScript ? text : JSON.stringify(text).slice(1, -1), model));
+    left -= share;
+    return share;
+  };
+
+  let parameterText = '';
+  for (const { schema, keyword } of nodes) {
+    // A TypeScript type has room for a comment only on a named member.
+    const isShown = !isTypeScript || ['properties', '$defs', 'definitions', undefined].includes(keyword);
+    if (isShown && typeof schema.description === 'string')
+      parameterText += `${parameterText && ' '}${schema.description}`;
+  }
+  const name = take(definition.name);
+  const description = take(definition.description);
+  const parameters = take(parameterText);
+  return { name, description, parameters, structure: left };
+}
