@@ -1,5 +1,5 @@
 import { messageOf } from '../errors';
-import { stringifyJson } from '../json/exact';
+import { parseJson, stringifyJson } from '../json/exact';
 import type { JsonValue } from '../json/value';
 import { JobThread } from '../runtime/threads';
 import type { CheckResult } from './issues';
@@ -22,6 +22,11 @@ export async function checkArguments(schema: JsonValue, args: JsonValue): Promis
     const reason = error instanceof RangeError ? 'They nest too deeply.' : messageOf(error);
     return { issues: [], schemaProblem: `The arguments could not be checked against the schema. ${reason}` };
   }
+}
+
+/** Small arguments that fit the schema, or the nearest that could be found. */
+export async function exampleArguments(schema: JsonValue): Promise<JsonValue> {
+  return parseJson(await thread.run('example', stringifyJson(schema), LIMITS));
 }
 
 /** Starts the validator while something else is awaited, such as a connection, so that the first check is quick. */

@@ -14,3 +14,8 @@ export interface CheckResult {
 }
 
 export const MAX_ISSUES = 100;
+
+/** The issues at a pointer or below it. */
+export function issuesUnder<Found extends Issue>(issues: Found[], pointer: string): Found[] {
+  return issues.filter((issue) => issue.pointer === pointer || issue.pointer.startsWith(`${pointer}/`));
+}

@@ -1,8 +1,9 @@
 import { createContext, Script } from 'node:vm';
 import { messageOf, systemCodeOf } from '../errors';
 import { excerpt } from '../format';
-import { parseJson } from '../json/exact';
+import { parseJson, stringifyJson } from '../json/exact';
 import type { JsonValue } from '../json/value';
+import { ExampleBuilder } from './example';
 import { explain } from './explain';
 import type { CheckResult, Issue } from './issues';
 import { readSchema, type SchemaDocument } from './read-schema';
@@ -56,6 +57,14 @@ export class SchemaCheck {
     }
     if (problems.length > 0) result.schemaProblem = problems.slice(0, 3).join(' ');
     return result;
+  }
+
+  example(): JsonValue {
+    const builder = new ExampleBuilder(
+      (schema, value) =>
+        this.#validator.failures(schema, value, JSON.parse(stringifyJson(value))).length === 0,
+    );
+    return builder.build([this.document.root, { type: ['object'] }]);
   }
 
   #testPattern(pattern: string, text: string): boolean {

@@ -1,4 +1,4 @@
-import { parseJson } from '../json/exact';
+import { parseJson, stringifyJson } from '../json/exact';
 import { serveJobs } from '../runtime/threads';
 import type { CheckResult } from './issues';
 import { SchemaCheck } from './schema-check';
@@ -16,6 +16,7 @@ function checkFor(schemaJson: string): SchemaCheck {
 const jobs = {
   check: ({ schemaJson, valueJson }: { schemaJson: string; valueJson: string }): CheckResult =>
     checkFor(schemaJson).check(valueJson),
+  example: (schemaJson: string): string => stringifyJson(checkFor(schemaJson).example()),
 };
 
 export type SchemaJobs = typeof jobs;
