@@ -52,7 +52,7 @@ export const MODELS = {
     label: 'GPT-5',
     apiName: 'gpt-5',
     family: 'o200k',
-    preamble: 95,
+    preamble: 14,
     contextWindow: 400_000,
     prices: { input: 1.25, cacheWrite: 1.25, cacheRead: 0.125 },
   },

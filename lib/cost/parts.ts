@@ -2,7 +2,13 @@ import { countText } from './count';
 import type { Definition } from './definition';
 import { MODELS, type ModelId } from './models';
 import type { Part } from './pricing';
+import { escaped } from './render-claude';
 import type { SchemaNode } from './schema-nodes';
+
+/** The tokens of one text inside a definition. */
+export function countPart(text: string, model: ModelId): number {
+  return countText(MODELS[model].family === 'o200k' ? text : escaped(text), model);
+}
 
 /** Splits a definition's tokens. The texts are counted as the model gets them, and structure is what is left. */
 export function splitTokens(
@@ -14,7 +20,7 @@ export function splitTokens(
   const isTypeScript = MODELS[model].family === 'o200k';
   let left = tokens;
   const take = (text: string): number => {
-    const share = Math.min(left, countText(isTypeScript ? text : JSON.stringify(text).slice(1, -1), model));
+    const share = Math.min(left, countPart(text, model));
     left -= share;
     return share;
   };

@@ -2,8 +2,9 @@ import { asArray, asObject, asString, isJsonObject, type JsonObject, type JsonVa
 import { type Definition, MAX_DEPTH } from './definition';
 import { sortedJson } from './render-claude';
 
-function comment(text: string | undefined): string {
-  return text ? `// ${text.replaceAll('\n', '\n// ')}\n` : '';
+function comment(text = ''): string {
+  const lines = text.split('\n').map((line) => line.trim());
+  return lines.map((line) => line && `// ${line}\n`).join('');
 }
 
 function objectType(schema: JsonObject, depth: number): string {
@@ -16,7 +17,9 @@ function objectType(schema: JsonObject, depth: number): string {
     const field = `${name}${required.has(name) ? '' : '?'}: ${typeOf(property, depth + 1)},`;
     return `${comment(asString(description))}${field}${note}\n`;
   });
-  return `{\n${lines.join('')}}`;
+  const body = lines.join('');
+  // Members without comments share one line.
+  return body.includes('//') ? `{\n${body}}` : `{${body.slice(0, -2).replaceAll(',\n', ', ')}}`;
 }
 
 function namedType(type: JsonValue | undefined, schema: JsonObject, depth: number): string {

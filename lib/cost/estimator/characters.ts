@@ -36,9 +36,6 @@ function classify(code: number): number {
 
 const kinds = new Uint8Array(0x10000);
 
-/** The kind of the UTF-16 unit at `index`, or 0 past the end. */
-export function kindAt(text: string, index: number): number {
-  if (index >= text.length) return 0;
-  const code = text.charCodeAt(index);
+export function kindOf(code: number): number {
   return kinds[code] || (kinds[code] = classify(code));
 }

@@ -1,10 +1,27 @@
-import { BREAK, DIGIT, kindAt, LOWER, MARK, SCRIPT, SPACE, UPPER } from './characters';
+import { BREAK, DIGIT, kindOf, LOWER, MARK, SCRIPT, SPACE, UPPER } from './characters';
 import { TERM_NAMES, Term } from './terms';
 import { EMPTY_HASH, extendHash, tierOf } from './vocabulary';
 
 // Each reader takes one run of like characters, adds its terms to `counts`, and returns where it ended.
 
 const counts = new Float64Array(TERM_NAMES.length);
+
+/** The slice being read, as UTF-16 units and as their kinds. Typed arrays read several times faster than a string. */
+const SLICE = 1 << 16;
+const codes = new Uint16Array(SLICE + 2);
+const codeBytes = Buffer.from(codes.buffer);
+const kinds = new Uint8Array(SLICE + 2);
+
+const codeAt = (index: number): number => codes[index] as number;
+/** 0 past the end. */
+const kindAt = (index: number): number => kinds[index] as number;
+
+function load(slice: string): void {
+  codeBytes.write(slice, 'utf16le');
+  for (let index = 0; index < slice.length; index++) kinds[index] = kindOf(codeAt(index));
+  codes[slice.length] = 0;
+  kinds[slice.length] = 0;
+}
 
 function add(term: number, amount: number): void {
   (counts[term] as number) += amount;
@@ -19,26 +36,26 @@ function isLetter(kind: number): boolean {
   return kind === LOWER || kind === UPPER;
 }
 
-function endOfRun(text: string, start: number, kind: number): number {
+function endOfRun(start: number, kind: number): number {
   let end = start;
-  while (kindAt(text, end) === kind) end++;
+  while (kindAt(end) === kind) end++;
   return end;
 }
 
-function isEscapedBreak(text: string, index: number): boolean {
-  return text.charCodeAt(index) === BACKSLASH && text[index + 1] === 'n';
+function isEscapedBreak(index: number): boolean {
+  return codeAt(index) === BACKSLASH && codeAt(index + 1) === 0x6e;
 }
 
 /** A word ends where its case changes: `parseHTTPReply` is three. */
-function readWord(text: string, start: number, previous: number): number {
-  let end = endOfRun(text, start, UPPER);
+function readWord(start: number, previous: number): number {
+  let end = endOfRun(start, UPPER);
   const capitals = end - start;
-  if (capitals <= 1) end = endOfRun(text, end, LOWER);
-  else if (kindAt(text, end) === LOWER) end--;
+  if (capitals <= 1) end = endOfRun(end, LOWER);
+  else if (kindAt(end) === LOWER) end--;
 
   let hash = EMPTY_HASH;
   for (let index = start; index < end; index++) {
-    const code = text.charCodeAt(index);
+    const code = codeAt(index);
     if (code > 0x7f) add(Term.accent, 1);
     hash = extendHash(hash, code > 0x7f ? code : code | LOWER_CASE_BIT);
   }
@@ -65,8 +82,8 @@ function addWord(letters: number, capitals: number, tier: number): void {
   }
 }
 
-function readNumber(text: string, start: number): number {
-  const end = endOfRun(text, start, DIGIT);
+function readNumber(start: number): number {
+  const end = endOfRun(start, DIGIT);
   add(Term.number, 1);
   add(Term.digitTriple, Math.ceil((end - start) / 3));
   return end;
@@ -79,9 +96,9 @@ function spaceTerm(previous: number, next: number): number {
   return previous === MARK ? Term.spaceBeforeMarks : Term.spaceAfterWord;
 }
 
-function readSpaces(text: string, start: number, previous: number): number {
-  const end = endOfRun(text, start, SPACE);
-  if (end - start === 1) add(spaceTerm(previous, kindAt(text, end)), 1);
+function readSpaces(start: number, previous: number): number {
+  const end = endOfRun(start, SPACE);
+  if (end - start === 1) add(spaceTerm(previous, kindAt(end)), 1);
   else {
     add(Term.indent, 1);
     add(Term.indentSpace, end - start);
@@ -89,21 +106,21 @@ function readSpaces(text: string, start: number, previous: number): number {
   return end;
 }
 
-function readBreaks(text: string, start: number): number {
-  const end = endOfRun(text, start, BREAK);
+function readBreaks(start: number): number {
+  const end = endOfRun(start, BREAK);
   add(Term.lineBreak, 1);
   if (end - start > 2) add(Term.repeatedMark, end - start - 2);
   return end;
 }
 
-function loneMarkTerm(mark: string | undefined): number | undefined {
-  if (mark === '_' || mark === '-' || mark === '/') return Term.joiner;
-  return mark === '.' || mark === ',' ? Term.stop : undefined;
-}
+const LONE_MARK_TERMS = Array.from({ length: 0x80 }, (_, code) => {
+  if ('_-/'.includes(String.fromCharCode(code))) return Term.joiner;
+  return '.,'.includes(String.fromCharCode(code)) ? Term.stop : undefined;
+});
 
 /** Punctuation is cut greedily into the pieces that the vocabulary knows, such as `":` and `"},`. */
-function readMarks(text: string, start: number): number {
-  const lone = kindAt(text, start + 1) === MARK ? undefined : loneMarkTerm(text[start]);
+function readMarks(start: number): number {
+  const lone = kindAt(start + 1) === MARK ? undefined : LONE_MARK_TERMS[codeAt(start)];
   if (lone !== undefined) {
     add(lone, 1);
     return start + 1;
@@ -112,9 +129,9 @@ function readMarks(text: string, start: number): number {
   let piece = EMPTY_HASH;
   let repeats = 0;
   let end = start;
-  for (; kindAt(text, end) === MARK && !isEscapedBreak(text, end); end++) {
-    const code = text.charCodeAt(end);
-    repeats = end > start && code === text.charCodeAt(end - 1) ? repeats + 1 : 0;
+  for (; kindAt(end) === MARK && !isEscapedBreak(end); end++) {
+    const code = codeAt(end);
+    repeats = end > start && code === codeAt(end - 1) ? repeats + 1 : 0;
     if (code === 0x7d || code === 0x5d) add(Term.closingBracket, 1);
     else if (code === BACKSLASH) add(Term.backslash, 1);
     else if (repeats >= 3) {
@@ -131,25 +148,30 @@ function readMarks(text: string, start: number): number {
   return end;
 }
 
-/** Counts every term in one pass. The vector is reused by the next call. */
-export function scanTerms(text: string): Readonly<Float64Array> {
-  counts.fill(0);
+function scanSlice(slice: string): void {
+  load(slice);
   let previous = BREAK;
-  for (let index = 0; index < text.length; ) {
-    let kind = kindAt(text, index);
-    if (isLetter(kind)) index = readWord(text, index, previous);
-    else if (kind === SPACE) index = readSpaces(text, index, previous);
-    else if (kind === DIGIT) index = readNumber(text, index);
-    else if (kind === BREAK) index = readBreaks(text, index);
+  for (let index = 0; index < slice.length; ) {
+    let kind = kindAt(index);
+    if (isLetter(kind)) index = readWord(index, previous);
+    else if (kind === SPACE) index = readSpaces(index, previous);
+    else if (kind === DIGIT) index = readNumber(index);
+    else if (kind === BREAK) index = readBreaks(index);
     else if (kind >= SCRIPT) {
       add(kind - SCRIPT, 1);
       index++;
-    } else if (isEscapedBreak(text, index)) {
+    } else if (isEscapedBreak(index)) {
       add(Term.escapedLineBreak, 1);
       kind = BREAK;
       index += 2;
-    } else index = readMarks(text, index);
+    } else index = readMarks(index);
     previous = kind;
   }
+}
+
+/** Counts every term in one pass. The vector is reused by the next call. */
+export function scanTerms(text: string): Readonly<Float64Array> {
+  counts.fill(0);
+  for (let start = 0; start < text.length; start += SLICE) scanSlice(text.slice(start, start + SLICE));
   return counts;
 }

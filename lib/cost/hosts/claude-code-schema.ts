@@ -1,7 +1,8 @@
 import { asArray, asObject, isJsonObject, type JsonObject, type JsonValue, valueAt } from '../../json/value';
-import { UNION_KEYWORDS } from '../schema-nodes';
-import { metaSchemaProblem, refusedPropertyName, rootUnion } from './api-rules';
+import { schemaNodes, UNION_KEYWORDS } from '../schema-nodes';
+import { refusedPropertyName, rootUnion } from './api-rules';
 import type { Rewrite } from './codex-schema';
+import { metaSchemaProblem } from './meta-schema';
 
 function flatten(root: JsonObject): JsonObject {
   const flat: JsonObject = { ...root, type: 'object' };
@@ -22,7 +23,7 @@ export function rewriteForClaudeCode(original: JsonValue, flattensRootUnions: bo
   const name = refusedPropertyName(schema);
   if (name !== undefined)
     return { schema, changes: [], dropped: `the API refuses the parameter name ${JSON.stringify(name)}` };
-  const problem = metaSchemaProblem(schema);
+  const problem = metaSchemaProblem(schemaNodes(schema));
   if (problem) return { schema, changes: [], dropped: `its schema is invalid: ${problem}` };
   return { schema, changes: union ? [`The root ${union} is merged into one object.`] : [] };
 }
