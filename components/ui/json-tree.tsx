@@ -1,52 +1,70 @@
 import clsx from 'clsx';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { plural } from '@/lib/format';
 import { stringifyJson } from '@/lib/json/exact';
-import type { JsonValue } from '@/lib/json/value';
+import { canOpen, type Folds, foldsRevealing, isContainer, type JsonRow, JsonRows } from '@/lib/json/rows';
+import type { JsonObject, JsonValue } from '@/lib/json/value';
 import { Highlight } from './highlight';
-import {
-  type Container,
-  canOpen,
-  isContainer,
-  type JsonRow,
-  keysOf,
-  memberOf,
-  openByDefault,
-  type Toggles,
-  visibleRows,
-} from './json-rows';
 import { TextView } from './text-view';
 import { VirtualList } from './virtual-list';
 
-function glimpse(value: JsonValue | undefined, length: number): string {
-  if (Array.isArray(value)) return value.length ? `[${plural(value.length, 'item')}]` : '[]';
-  if (isContainer(value)) return canOpen(value) ? '{…}' : '{}';
-  if (typeof value !== 'string') return String(value);
-  return value.length > length
-    ? `${JSON.stringify(value.slice(0, length)).slice(0, -1)}…`
-    : JSON.stringify(value);
+export const JSON_ROW_HEIGHT = 20;
+
+const COLOURS = { summary: 'text-faint', string: 'text-good', number: 'text-info', literal: 'text-warn' };
+
+interface JsonRowViewProps {
+  row: JsonRow;
+  highlight?: string;
+  onToggle: (row: JsonRow) => void;
 }
 
-function summary({ value, open }: JsonRow): string {
-  if (typeof value === 'string' && open) return plural(value.length, 'character');
-  if (Array.isArray(value) || !isContainer(value) || !canOpen(value)) return glimpse(value, 72);
-  if (open) return '';
-  const keys = keysOf(value);
-  const members = keys.slice(0, 4).map((key) => `${key}: ${glimpse(memberOf(value, key), 28)}`);
-  return `{${members.join(', ')}${keys.length > 4 ? ', …' : ''}}`;
+export function JsonRowView({ row, highlight, onToggle }: JsonRowViewProps): ReactNode {
+  const Chevron = row.open ? ChevronDown : ChevronRight;
+  return (
+    <div className="flex items-center" style={{ paddingLeft: row.depth * 14 }}>
+      {row.open === undefined ? (
+        <span className="w-4 shrink-0" />
+      ) : (
+        <button
+          type="button"
+          aria-label={`Toggle ${row.key}`}
+          aria-expanded={row.open}
+          onClick={() => onToggle(row)}
+          className="w-4 shrink-0 cursor-pointer text-faint hover:text-ink"
+        >
+          <Chevron size={13} aria-hidden />
+        </button>
+      )}
+      <span className={typeof row.key === 'number' ? 'text-faint' : undefined}>
+        {row.key !== undefined && (
+          <>
+            <Highlight text={String(row.key)} term={highlight} />
+            <span className="text-faint">: </span>
+          </>
+        )}
+        <span className={COLOURS[row.kind]}>
+          <Highlight text={row.text} term={highlight} />
+        </span>
+      </span>
+    </div>
+  );
 }
 
-function colourOf({ value, open }: JsonRow): string {
-  if (isContainer(value) || open) return 'text-faint';
-  if (typeof value === 'string') return 'text-good';
-  return value === null || typeof value === 'boolean' ? 'text-warn' : 'text-info';
+/** A tree's folds. Each new `reveal` opens the way to its pointer. */
+export function useFolds(reveal?: string): { folds: Folds; toggle: (row: JsonRow) => void } {
+  const [state, setState] = useState<{ folds: Folds; reveal?: string }>({ folds: {} });
+  if (state.reveal !== reveal) setState({ folds: foldsRevealing(state.folds, reveal ?? ''), reveal });
+  const toggle = (row: JsonRow): void =>
+    setState({ ...state, folds: { ...state.folds, [row.pointer]: !row.open } });
+  return { folds: state.folds, toggle };
 }
 
 interface JsonTreeProps {
   value: JsonValue;
   label: string;
   highlight?: string;
+  /** A JSON Pointer to open, mark and scroll to. */
+  reveal?: string;
   /** Must bound the height. */
   className?: string;
 }
@@ -55,69 +73,23 @@ function Tree({
   root,
   label,
   highlight,
+  reveal,
   className,
-}: Omit<JsonTreeProps, 'value'> & { root: Container }): ReactNode {
-  const [toggles, setToggles] = useState<Toggles>(new Map());
-  const defaults = useMemo(() => openByDefault(root), [root]);
-  const rows = useMemo(() => visibleRows(root, defaults, toggles), [root, defaults, toggles]);
-
-  const toggle = ({ parent, key }: JsonRow): void => {
-    const flipped = new Set(toggles.get(parent));
-    if (!flipped.delete(key)) flipped.add(key);
-    setToggles(new Map(toggles).set(parent, flipped));
-  };
-
-  const renderRow = (row: JsonRow): ReactNode => {
-    if (row.line !== undefined)
-      return (
-        <span className="pl-4 text-good">
-          <Highlight text={row.line.replace(/\r?\n$/, '')} term={highlight} />
-        </span>
-      );
-    const Chevron = row.open ? ChevronDown : ChevronRight;
-    return (
-      <>
-        {canOpen(row.value) ? (
-          <button
-            type="button"
-            aria-label={`Toggle ${row.key}`}
-            aria-expanded={row.open}
-            onClick={() => toggle(row)}
-            className="w-4 shrink-0 cursor-pointer text-faint hover:text-ink"
-          >
-            <Chevron size={13} aria-hidden />
-          </button>
-        ) : (
-          <span className="w-4 shrink-0" />
-        )}
-        <span className={typeof row.key === 'number' ? 'text-faint' : undefined}>
-          <Highlight text={String(row.key)} term={highlight} />
-          <span className="text-faint">: </span>
-          <span className={colourOf(row)}>
-            <Highlight text={summary(row)} term={highlight} />
-          </span>
-        </span>
-      </>
-    );
-  };
-
+}: Omit<JsonTreeProps, 'value'> & { root: JsonObject | JsonValue[] }): ReactNode {
+  const { folds, toggle } = useFolds(reveal);
+  const rows = useMemo(() => new JsonRows(root, folds), [root, folds]);
   return (
     <VirtualList
       label={label}
-      count={rows.length}
-      rowHeight={20}
+      count={rows.count}
+      rowHeight={JSON_ROW_HEIGHT}
+      selected={reveal === undefined ? undefined : rows.indexOf(reveal)}
       wide
       className={clsx('font-mono text-xs whitespace-pre', className)}
     >
       {(index) => {
-        const row = rows[index];
-        return (
-          row && (
-            <div className="flex items-center" style={{ paddingLeft: row.depth * 14 }}>
-              {renderRow(row)}
-            </div>
-          )
-        );
+        const row = rows.at(index);
+        return row && <JsonRowView row={row} highlight={highlight} onToggle={toggle} />;
       }}
     </VirtualList>
   );

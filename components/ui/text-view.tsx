@@ -1,24 +1,10 @@
 import clsx from 'clsx';
 import { type ReactNode, useMemo } from 'react';
+import { rowStarts, rowText } from '@/lib/text-rows';
 import { Highlight } from './highlight';
 import { VirtualList } from './virtual-list';
 
 const MAX_FLOWING_LENGTH = 20_000;
-const MAX_ROW_LENGTH = 160;
-
-/** Where each row starts, then the text's length. A long line takes several rows. */
-export function rowStarts(text: string, maxLength = MAX_ROW_LENGTH): number[] {
-  const starts = [];
-  for (let start = 0, lineEnd = 0; start < text.length; ) {
-    starts.push(start);
-    if (lineEnd <= start) lineEnd = text.indexOf('\n', start) + 1 || text.length;
-    const cut = start + maxLength;
-    const splitsPair = (text.codePointAt(cut - 1) ?? 0) > 0xffff;
-    start = Math.min(lineEnd, splitsPair ? cut + 1 : cut);
-  }
-  starts.push(text.length);
-  return starts;
-}
 
 interface TextViewProps {
   text: string;
@@ -45,7 +31,7 @@ function LongText({ text, label, highlight, revealOffset, className }: TextViewP
     >
       {(row) => (
         <span className="whitespace-pre">
-          <Highlight text={text.slice(starts[row], starts[row + 1]).replace(/\r?\n$/, '')} term={highlight} />
+          <Highlight text={rowText(text, starts, row)} term={highlight} />
         </span>
       )}
     </VirtualList>
