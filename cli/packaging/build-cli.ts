@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
@@ -26,12 +26,12 @@ export async function buildCli(): Promise<void> {
     mainFields: ['module', 'main'],
     minifyWhitespace: true,
     minifySyntax: true,
-    external: ['better-sqlite3', '@napi-rs/keyring'],
-    loader: { '.sql': 'text' },
+    external: ['better-sqlite3', '@napi-rs/keyring', 'next'],
     // Bundled CommonJS packages still call `require` for Node's own modules.
     banner: {
       js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
     },
     logLevel: 'warning',
   });
+  cpSync(join(root, 'prisma-free-db/migrations'), join(outdir, 'migrations'), { recursive: true });
 }

@@ -59,16 +59,14 @@ export function tryParseJson(text: string): JsonValue | undefined {
 /** `JSON.stringify` that writes an `ExactNumber` as its digits. */
 export function stringifyJson(value: unknown, indent?: number): string {
   let hasExactNumbers = false;
-  const text = JSON.stringify(
-    value,
-    function markExact(this: Record<string, unknown>, key, converted) {
-      if (typeof converted !== 'number') return converted;
-      const original = this[key];
-      if (!(original instanceof ExactNumber)) return converted;
-      hasExactNumbers = true;
-      return MARK + original.digits;
-    },
-    indent,
-  );
-  return hasExactNumbers ? text.replace(MARKED_NUMBER, '$1') : text;
+  ExactNumber.print = (digits) => {
+    hasExactNumbers = true;
+    return MARK + digits;
+  };
+  try {
+    const text = JSON.stringify(value, null, indent);
+    return hasExactNumbers ? text.replace(MARKED_NUMBER, '$1') : text;
+  } finally {
+    ExactNumber.print = undefined;
+  }
 }

@@ -1,5 +1,8 @@
 /** A JSON number that a double would change, such as `9007199254740993` or `2.0`, kept as its digits. */
 export class ExactNumber {
+  /** Set by `stringifyJson` while it runs. A replacer would do the same at a third of the speed. */
+  static print: ((digits: string) => string) | undefined;
+
   constructor(readonly digits: string) {}
 
   valueOf(): number {
@@ -11,8 +14,8 @@ export class ExactNumber {
   }
 
   /** Plain `JSON.stringify` gets the nearest double; `stringifyJson` writes the digits. */
-  toJSON(): number {
-    return this.valueOf();
+  toJSON(): number | string {
+    return ExactNumber.print?.(this.digits) ?? this.valueOf();
   }
 }
 

@@ -1,0 +1,103 @@
+import { type Store, sql } from './database';
+
+export type EventKind =
+  'message' | 'stdout' | 'stderr' | 'http-request' | 'http-response' | 'http-body' | 'exit' | 'note';
+export type Direction = 'to-server' | 'to-client';
+export type MessageRole = 'request' | 'notification' | 'result' | 'error' | 'batch' | 'invalid';
+
+export interface EventRow {
+  /** Counts from 1, with no gaps. */
+  seq: number;
+  at: number;
+  kind: EventKind;
+  direction: Direction | null;
+  role: MessageRole | null;
+  /** For a response, its request's method. */
+  method: string | null;
+  /** The call that this event folds under. A call's first request has its own `seq` here. */
+  callSeq: number | null;
+  bytes: number;
+  /** A JSON list of the credentials that were masked in it. */
+  masked: string | null;
+  /** JSON. */
+  detail: string | null;
+  rawBase64: string | null;
+  raw: string | null;
+}
+
+const INDEX_COLUMNS = 'seq, at, kind, direction, role, method, call_seq AS callSeq, bytes, masked, detail';
+export const SELECT_EVENTS = `SELECT ${INDEX_COLUMNS}, raw_base64 AS rawBase64, raw FROM events`;
+
+export function insertEvents(store: Store, traceId: string, rows: EventRow[]): void {
+  const insert = sql(
+    store,
+    `INSERT INTO events (trace_id, seq, at, kind, direction, role, method, call_seq, bytes, masked, detail, raw_base64, raw)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+  );
+  for (const {
+    seq,
+    at,
+    kind,
+    direction,
+    role,
+    method,
+    callSeq,
+    bytes,
+    masked,
+    detail,
+    rawBase64,
+    raw,
+  } of rows)
+    insert.run(
+      traceId,
+      seq,
+      at,
+      kind,
+      direction,
+      role,
+      method,
+      callSeq,
+      bytes,
+      masked,
+      detail,
+      rawBase64,
+      raw,
+    );
+}
+
+export function getEvent(store: Store, traceId: string, seq: number): EventRow | undefined {
+  return sql<EventRow>(store, `${SELECT_EVENTS} WHERE trace_id = ? AND seq = ?`).get(traceId, seq);
+}
+
+const PAGE_ROWS = 1000;
+const PAGE_BYTES = 8_000_000;
+
+/** Reads a page at a time, so that memory stays flat and the store is free between two rows. */
+function* inPages(readAfter: (seq: number) => Iterable<EventRow>, after: number): Generator<EventRow> {
+  for (let position = after; ; ) {
+    const page = [];
+    let bytes = 0;
+    for (const row of readAfter(position)) {
+      page.push(row);
+      bytes += row.bytes;
+      if (page.length === PAGE_ROWS || bytes > PAGE_BYTES) break;
+    }
+    const last = page.at(-1);
+    if (!last) return;
+    position = last.seq;
+    yield* page;
+  }
+}
+
+export function iterateEvents(store: Store, traceId: string, after = 0): Generator<EventRow> {
+  const select = sql<EventRow>(store, `${SELECT_EVENTS} WHERE trace_id = ? AND seq > ? ORDER BY seq`);
+  return inPages((seq) => select.iterate(traceId, seq), after);
+}
+
+export function iterateCallEvents(store: Store, traceId: string, callSeq: number): Generator<EventRow> {
+  const select = sql<EventRow>(
+    store,
+    `${SELECT_EVENTS} WHERE trace_id = ? AND call_seq = ? AND seq > ? ORDER BY seq`,
+  );
+  return inPages((seq) => select.iterate(traceId, callSeq, seq), 0);
+}
