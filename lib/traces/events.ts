@@ -89,3 +89,8 @@ export function eventOf(row: EventRow): TraceEvent {
 export function textOf({ raw, rawBase64 }: { raw?: string | null; rawBase64?: string | null }): string {
   return raw ?? Buffer.from(rawBase64 ?? '', 'base64').toString();
 }
+
+/** About how many bytes an event takes in memory, for sizing batches and queues. */
+export function weightOf({ raw, rawBase64, detail }: NewEvent): number {
+  return (detail ? 600 : 100) + (raw ?? rawBase64 ?? '').length;
+}

@@ -13,17 +13,23 @@ export function payloadOf(bytes: Buffer): Payload {
 export class LineSplitter {
   #unfinished: Buffer[] = [];
   #unfinishedBytes = 0;
+  #isSkipping = false;
 
-  constructor(private readonly onLine: (line: Payload) => void) {}
+  constructor(
+    private readonly onLine: (line: Payload) => void,
+    private readonly maxLineBytes = MAX_MESSAGE_BYTES,
+  ) {}
 
-  /** Throws when a line passes the size limit. */
+  /** Throws when a line passes the size limit, and goes on after that line if it is given more. */
   push(chunk: Buffer): void {
+    if (this.#isSkipping) return this.#skipLine(chunk);
     const end = chunk.lastIndexOf(NEWLINE);
     if (end !== -1) this.#emit(this.#take(chunk.subarray(0, end)));
     if (end === chunk.length - 1) return;
     this.#unfinished.push(chunk.subarray(end + 1));
     this.#unfinishedBytes += chunk.length - end - 1;
-    if (this.#unfinishedBytes <= MAX_MESSAGE_BYTES) return;
+    if (this.#unfinishedBytes <= this.maxLineBytes) return;
+    this.#isSkipping = true;
     this.#unfinished = [];
     this.#unfinishedBytes = 0;
     throw messageTooLarge();
@@ -32,6 +38,12 @@ export class LineSplitter {
   /** Gives out a last line that had no `\n`. */
   end(): void {
     if (this.#unfinishedBytes > 0) this.#emit(this.#take(Buffer.alloc(0)));
+  }
+
+  #skipLine(chunk: Buffer): void {
+    const end = chunk.indexOf(NEWLINE);
+    this.#isSkipping = end === -1;
+    if (end !== -1) this.push(chunk.subarray(end + 1));
   }
 
   #take(rest: Buffer): Buffer {
