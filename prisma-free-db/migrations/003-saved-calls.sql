@@ -1,0 +1,13 @@
+CREATE TABLE saved_calls (
+  server_id TEXT NOT NULL,
+  tool TEXT NOT NULL,
+  name TEXT NOT NULL,
+  -- JSON text, so that every digit is kept.
+  arguments TEXT NOT NULL,
+  PRIMARY KEY (server_id, tool, name)
+);
+
+-- A tool's earlier runs, across traces.
+CREATE INDEX calls_by_tool ON calls (name, started_at) WHERE method = 'tools/call';
+-- The listings that say what a called tool looked like.
+CREATE INDEX calls_that_list_tools ON calls (trace_id, seq) WHERE method = 'tools/list';
