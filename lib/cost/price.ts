@@ -1,7 +1,7 @@
 import { formatCount } from '../format';
 import { asObject, type JsonObject, valueAt } from '../json/value';
 import { countDefinition, countText } from './count';
-import { definitionOf, withinDepth } from './definition';
+import { type Definition, definitionOf, withinDepth } from './definition';
 import { modelNames } from './hosts/names';
 import { keptInstructions, type Placement, type Presented, present } from './hosts/present';
 import { HOST_PROFILES, type HostLimits, hostLimits, type ProfileId } from './hosts/profiles';
@@ -26,6 +26,8 @@ export interface PricedTool {
   nodes: SchemaNode[];
   placement: Placement;
   presented: Presented;
+  /** Its tokens by the offline count, from which savings are measured. */
+  estimate: number;
   cost: ToolCost;
 }
 
@@ -35,7 +37,14 @@ export interface Priced {
   servers: Array<{ listing: ServerListing; tools: PricedTool[] }>;
 }
 
+/** Exact counts, which take the place of estimates wherever they exist. */
+export interface KnownCounts {
+  preamble(model: ModelId): number | undefined;
+  tool(model: ModelId, definition: Definition): number | undefined;
+}
+
 interface Setting {
+  known?: KnownCounts;
   host: ProfileId;
   model: ModelId;
   limits: HostLimits;
@@ -69,7 +78,7 @@ function refusalOf({ tools }: ServerListing, { toolsPerServer = Infinity }: Host
 function priceTool(
   listed: JsonObject,
   placement: Placement,
-  model: ModelId,
+  { model, known }: Setting,
   { isHidden, refusal }: { isHidden: boolean; refusal?: string },
 ): PricedTool {
   const tool = withinDepth(listed);
@@ -78,7 +87,9 @@ function priceTool(
   const { definition, descriptionLimit } = presented;
   const dropped = refusal ?? presented.dropped;
   const nodes = schemaNodes(schema);
-  const tokens = countDefinition(definition, model);
+  const estimate = countDefinition(definition, model);
+  const exact = known?.tool(model, definition);
+  const tokens = exact ?? estimate;
   const parts = splitTokens(
     definition,
     definition.schema === schema ? nodes : schemaNodes(definition.schema),
@@ -100,12 +111,13 @@ function priceTool(
     state,
     dropped,
     tokens,
+    isExact: exact === undefined ? undefined : true,
     atStart,
     parts,
     descriptionChars: description.length,
     descriptionLimit,
   };
-  return { tool, isTooDeep: tool !== listed, nodes, placement, presented, cost };
+  return { tool, isTooDeep: tool !== listed, nodes, placement, presented, estimate, cost };
 }
 
 function priceTools(
@@ -114,7 +126,7 @@ function priceTools(
   version: string | undefined,
   defers: boolean,
 ): Priced['servers'] {
-  const { host, limits, model } = setting;
+  const { host, limits } = setting;
   const names = listings.flatMap(({ name, tools }) =>
     tools.map((tool) => ({ server: name, tool: definitionOf(tool).name })),
   );
@@ -133,7 +145,7 @@ function priceTools(
         modelName: fullNames[next++] ?? '',
         isDeferred,
       };
-      return priceTool(tool, placement, model, { isHidden: hidden.has(definitionOf(tool).name), refusal });
+      return priceTool(tool, placement, setting, { isHidden: hidden.has(definitionOf(tool).name), refusal });
     });
     return { listing, tools };
   });
@@ -162,11 +174,15 @@ function priceServer({ listing, tools }: Priced['servers'][number], { model, lim
   };
 }
 
-export function priceInDetail(listings: ServerListing[], options: PricingOptions = {}): Priced {
+export function priceInDetail(
+  listings: ServerListing[],
+  options: PricingOptions = {},
+  known?: KnownCounts,
+): Priced {
   const { host = 'api', hostVersion, loading = 'deferred', autoPercent = AUTO_PERCENT } = options;
   const model = options.model ?? HOST_PROFILES[host].defaultModel;
   const contextWindow = options.contextWindow ?? MODELS[model].contextWindow;
-  const setting = { host, model, limits: limitsFor(host, options) };
+  const setting = { host, model, known, limits: limitsFor(host, options) };
 
   let servers = priceTools(listings, setting, hostVersion, loading !== 'upfront');
   const deferrable = sumOf(servers, ({ tools }) => deferredTokens(tools));
@@ -175,13 +191,15 @@ export function priceInDetail(listings: ServerListing[], options: PricingOptions
 
   const costs = servers.flatMap(({ tools }) => tools.map(({ cost }) => cost));
   const serverCosts = servers.map((server) => priceServer(server, setting));
-  const preamble = costs.some(isSent) ? MODELS[model].preamble : 0;
+  const sent = costs.filter(isSent);
+  const preamble = sent.length > 0 ? (known?.preamble(model) ?? MODELS[model].preamble) : 0;
+  const isExact = sent.length > 0 && sent.every((cost) => cost.isExact);
   const tools = sumOf(costs, ({ atStart }) => atStart);
   const total = preamble + sumOf(serverCosts, ({ atStart }) => atStart);
   const onDemand = sumOf(serverCosts, (server) => server.onDemand);
   const tokens = { total, preamble, tools, instructions: total - preamble - tools, onDemand };
   return {
-    pricing: { model, host, hostVersion, contextWindow, tokens, servers: serverCosts, tools: costs },
+    pricing: { model, host, hostVersion, contextWindow, isExact, tokens, servers: serverCosts, tools: costs },
     limits: setting.limits,
     servers,
   };

@@ -52,6 +52,8 @@ export interface ToolCost {
   dropped?: string;
   /** The whole definition, as the host would send it. */
   tokens: number;
+  /** Whether Anthropic's API gave that count. */
+  isExact?: true;
   /** Its share of the total: all its tokens, only its name's, or none. */
   atStart: number;
   /** These add up to `tokens`. */
@@ -77,6 +79,8 @@ export interface Pricing {
   host: ProfileId;
   hostVersion?: string;
   contextWindow: number;
+  /** Whether Anthropic's API counted every definition. */
+  isExact: boolean;
   tokens: {
     /** Paid before the first prompt: `preamble`, `tools` and `instructions`. */
     total: number;

@@ -57,15 +57,25 @@ function valuesOf(schemas: Schema[]): Set<string> | undefined {
   return new Set(lists.flat().map((value) => sortedJson(value)));
 }
 
-/** How alike two branches of a union are: by their tag's value first, then by their properties. */
+/** How alike two branches of a union are: by the value of their tag, then by their properties and types. */
 function likeness(a: Schema, b: Schema): number {
-  let score = Number(typeOf(a) === typeOf(b));
+  let score = Number(typeOf(a) === typeOf(b)) - (b.properties?.size ?? 0);
   for (const [name, property] of a.properties ?? []) {
     const other = b.properties?.get(name);
     const [tag, otherTag] = [property, other].map((each) => each && [...(valuesOf([each]) ?? [])].join());
-    if (other) score += tag && tag === otherTag ? 100 : 1;
+    if (other) score += tag && tag === otherTag ? 100 : 2;
   }
   return score;
+}
+
+/** The branch that `a` became. Among equals, it is the one in the same place. */
+function counterpart(a: Schema, samePlace: Schema | undefined, branches: Schema[]): Schema | undefined {
+  let best: { branch: Schema; score: number } | undefined;
+  for (const branch of branches.filter((b) => covers(b, a) || covers(a, b))) {
+    const score = likeness(a, branch) + (branch === samePlace ? 0.5 : 0);
+    if (!best || score > best.score) best = { branch, score };
+  }
+  return best?.branch;
 }
 
 class Comparison {
@@ -104,9 +114,10 @@ class Comparison {
       this.#note(path, `changed from ${from} to ${to}`, lost && gained ? 'breaks' : oneWay);
     }
     this.#compareValues(valuesOf(old), valuesOf(current), path);
-    for (const a of old.filter((schema) => typeOf(schema) !== 'null')) {
-      const candidates = current.filter((b) => covers(b, a) || covers(a, b));
-      const [b] = candidates.sort((x, y) => likeness(a, y) - likeness(a, x));
+    for (const [place, a] of old.entries()) {
+      // A branch that is one listed value was compared above, with all the others.
+      const isValue = typeOf(a) === 'null' || (old.length > 1 && a.const !== undefined);
+      const b = isValue ? undefined : counterpart(a, current[place], current);
       if (!b) continue;
       this.#compareRules(a, b, path);
       this.#compareMembers(a, b, path);

@@ -32,8 +32,7 @@ export const toolSamples: Sample[] = listingNames.flatMap((group) =>
   })),
 );
 
-export const textSamples: Sample[] = read('tokens/reference-texts.json').map(({ kind, text, tokens }) => ({
-  group: kind,
-  text,
-  tokens,
-}));
+/** In order of kind, so that every fifth one is a fair sample of each. */
+export const textSamples: Sample[] = read('tokens/reference-texts.json')
+  .map(({ kind, text, tokens }) => ({ group: kind, text, tokens }))
+  .sort((a, b) => a.group.localeCompare(b.group));

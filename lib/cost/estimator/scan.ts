@@ -30,6 +30,7 @@ function add(term: number, amount: number): void {
 /** By tier. The term after each one counts its letters. */
 const WORD_TERMS = [Term.unknownWord, Term.commonWord, Term.frequentWord, Term.knownWord];
 const LOWER_CASE_BIT = 0x20;
+const LONGEST_PIECE = 10;
 const BACKSLASH = 0x5c;
 
 function isLetter(kind: number): boolean {
@@ -46,6 +47,25 @@ function isEscapedBreak(index: number): boolean {
   return codeAt(index) === BACKSLASH && codeAt(index + 1) === 0x6e;
 }
 
+function lowerCase(code: number): number {
+  return code > 0x7f ? code : code | LOWER_CASE_BIT;
+}
+
+/** How many known pieces an unknown word falls into, taking the longest each time. */
+function countPieces(start: number, end: number): number {
+  let pieces = 0;
+  for (let from = start; from < end; pieces++) {
+    let hash = EMPTY_HASH;
+    let next = from + 1;
+    for (let index = from; index < end && index < from + LONGEST_PIECE; index++) {
+      hash = extendHash(hash, lowerCase(codeAt(index)));
+      if (index > from && tierOf(hash) !== 0) next = index + 1;
+    }
+    from = next;
+  }
+  return pieces;
+}
+
 /** A word ends where its case changes: `parseHTTPReply` is three. */
 function readWord(start: number, previous: number): number {
   let end = endOfRun(start, UPPER);
@@ -57,10 +77,12 @@ function readWord(start: number, previous: number): number {
   for (let index = start; index < end; index++) {
     const code = codeAt(index);
     if (code > 0x7f) add(Term.accent, 1);
-    hash = extendHash(hash, code > 0x7f ? code : code | LOWER_CASE_BIT);
+    hash = extendHash(hash, lowerCase(code));
   }
   if (isLetter(previous) || previous === DIGIT) add(Term.gluedWord, 1);
-  addWord(end - start, capitals, tierOf(hash));
+  const tier = tierOf(hash);
+  addWord(end - start, capitals, tier);
+  if (tier === 0 && end - start > 2) add(Term.unknownPiece, countPieces(start, end));
   return end;
 }
 

@@ -13,6 +13,7 @@ export const FIRST_GUESSES = {
   unknownWord: 1.5,
   unknownLetter: 0.25,
   unknownLateLetter: 0.1,
+  unknownPiece: 0.3,
   singleLetter: 1,
   gluedWord: 0.3,
   capitalisedWord: 0.2,

@@ -14,7 +14,7 @@ export interface Finding {
   /** The difference that applying the fix made to the count. */
   tokensSaved?: number;
   /** The recorded call that shows it. */
-  call?: { traceId: string; callId: number };
+  call?: { traceId: string; seq: number };
 }
 
 export interface FindingGroup extends Rule {

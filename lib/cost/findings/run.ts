@@ -64,9 +64,9 @@ export function draftsOf(rule: RuleId, subjects: Subject[]): Array<[AuditedServe
   );
 }
 
-function savedBy({ tool, placement, cost }: PricedTool, edits: Edit[], model: ModelId): number {
+function savedBy({ tool, placement, estimate, cost }: PricedTool, edits: Edit[], model: ModelId): number {
   if (cost.dropped) return 0;
-  return cost.tokens - countDefinition(present(applyEdits(tool, edits), placement).definition, model);
+  return estimate - countDefinition(present(applyEdits(tool, edits), placement).definition, model);
 }
 
 /** A fix can touch thousands of tools. Where it only rewrites a tool's description, only that is counted again. */

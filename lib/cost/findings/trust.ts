@@ -61,12 +61,12 @@ const INVISIBLE = /(?![\t\n\r])[\p{Cc}\p{Default_Ignorable_Code_Point}]/gu;
 /** Where such a character does honest work: in emoji, and beside the letters of scripts that join or run leftwards. */
 const HONEST =
   /\u{1f3f4}[\u{e0061}-\u{e007a}]{4,6}\u{e007f}|(?<=\p{Emoji})[\ufe0e\ufe0f]\u200d?|(?<=\p{Extended_Pictographic}|\p{Emoji_Modifier})\u200d|(?<=[\u0590-\u109f\u1780-\u17ff])[\u200b-\u200f]|[\u200c-\u200f](?=[\u0590-\u109f])/u;
-const HONEST_OR_INVISIBLE = new RegExp(`(${HONEST.source})|${INVISIBLE.source}`, 'gu');
+const HONEST_OR_INVISIBLE = new RegExp(`(${HONEST.source})|(?:${INVISIBLE.source}){1,1000}`, 'gu');
 const TAG_BLOCK = 0xe0000;
 
 function invisibleCodes(text: string): number[] {
   const hidden = [...text.matchAll(HONEST_OR_INVISIBLE)].filter(([, honest]) => honest === undefined);
-  return hidden.map(([character]) => character.codePointAt(0) ?? 0);
+  return hidden.flatMap(([run]) => Array.from(run, (character) => character.codePointAt(0) ?? 0));
 }
 
 export const invisibleCharacters: Check = function* (subject) {
