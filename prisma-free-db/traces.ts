@@ -104,3 +104,7 @@ export function deleteTrace(store: Store, id: string): void {
     sql(store, 'DELETE FROM traces WHERE id = ?').run(id);
   });
 }
+
+export function setTraceMeta(store: Store, id: string, meta: string): void {
+  sql(store, 'UPDATE traces SET meta = ? WHERE id = ?').run(meta, id);
+}
