@@ -93,7 +93,7 @@ export function tracesWithUnreadListings(store: Store): Array<{ traceId: string;
     `SELECT id AS traceId, coalesce(progress.seq, 0) AS readUpTo
      FROM traces LEFT JOIN listing_progress AS progress ON progress.trace_id = id
      WHERE EXISTS (
-       SELECT 1 FROM calls INDEXED BY calls_listing_tools
+       SELECT 1 FROM calls INDEXED BY calls_that_list_tools
        WHERE calls.trace_id = id AND method = 'tools/list' AND calls.seq > coalesce(progress.seq, 0)
      ) ORDER BY started_at`,
   ).all();
@@ -106,7 +106,7 @@ export function markListingsRead(store: Store, traceId: string, seq: number): vo
 export function toolListCalls(store: Store, traceId: string, after: number): CallRow[] {
   return sql<CallRow>(
     store,
-    `SELECT ${CALL_COLUMNS} FROM calls INDEXED BY calls_listing_tools
+    `SELECT ${CALL_COLUMNS} FROM calls INDEXED BY calls_that_list_tools
      WHERE trace_id = ? AND method = 'tools/list' AND seq > ? ORDER BY seq`,
   ).all(traceId, after);
 }

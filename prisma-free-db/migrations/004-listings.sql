@@ -24,7 +24,6 @@ CREATE TABLE listing_progress (
 CREATE TRIGGER forget_listing_progress AFTER DELETE ON traces BEGIN
   DELETE FROM listing_progress WHERE trace_id = OLD.id;
 END;
-CREATE INDEX calls_listing_tools ON calls (trace_id, seq) WHERE method = 'tools/list';
 
 -- Answers of Anthropic's count-tokens endpoint, by a hash of the model and the definition.
 CREATE TABLE exact_counts (

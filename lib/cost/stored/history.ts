@@ -57,9 +57,13 @@ function keep(store: Store, { server, seenAt }: SeenListing): void {
   });
 }
 
-/** Keeps each listing that the traces have shown since the last time. Traces hold no credentials, so neither do these. */
-export function keepListings(store: Store): void {
-  for (const { traceId, readUpTo } of tracesWithUnreadListings(store)) {
+/**
+ * Keeps each listing that the traces have shown since the last time, and says whether there were any.
+ * Traces hold no credentials, so neither do these.
+ */
+export function keepListings(store: Store): boolean {
+  const unread = tracesWithUnreadListings(store);
+  for (const { traceId, readUpTo } of unread) {
     const trace = getTrace(store, traceId);
     for (const { seq, listing } of trace ? readListings(store, trace, readUpTo) : [])
       inTransaction(store, () => {
@@ -67,6 +71,7 @@ export function keepListings(store: Store): void {
         markListingsRead(store, traceId, seq);
       });
   }
+  return unread.length > 0;
 }
 
 export function requireListing(store: Store, id: number): ListingRow {
