@@ -1,4 +1,5 @@
 import { type Store, sql } from './database';
+import { positionCounter } from './positions';
 
 export type EventKind =
   'message' | 'stdout' | 'stderr' | 'http-request' | 'http-response' | 'http-body' | 'exit' | 'note';
@@ -31,37 +32,27 @@ export const SELECT_EVENTS = `SELECT ${INDEX_COLUMNS}, raw_base64 AS rawBase64, 
 export function insertEvents(store: Store, traceId: string, rows: EventRow[]): void {
   const insert = sql(
     store,
-    `INSERT INTO events (trace_id, seq, at, kind, direction, role, method, call_seq, bytes, masked, detail, raw_base64, raw)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO events (trace_id, seq, at, kind, direction, role, method, call_seq, position, bytes, masked, detail,
+       raw_base64, raw)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
   );
-  for (const {
-    seq,
-    at,
-    kind,
-    direction,
-    role,
-    method,
-    callSeq,
-    bytes,
-    masked,
-    detail,
-    rawBase64,
-    raw,
-  } of rows)
+  const nextPosition = positionCounter(store, traceId);
+  for (const row of rows)
     insert.run(
       traceId,
-      seq,
-      at,
-      kind,
-      direction,
-      role,
-      method,
-      callSeq,
-      bytes,
-      masked,
-      detail,
-      rawBase64,
-      raw,
+      row.seq,
+      row.at,
+      row.kind,
+      row.direction,
+      row.role,
+      row.method,
+      row.callSeq,
+      nextPosition(row),
+      row.bytes,
+      row.masked,
+      row.detail,
+      row.rawBase64,
+      row.raw,
     );
 }
 

@@ -29,10 +29,12 @@ CREATE TABLE events (
   at REAL NOT NULL,
   kind TEXT NOT NULL,
   direction TEXT,
-  -- Derived: role, method, call_seq and bytes.
+  -- Derived: role, method, call_seq, position and bytes.
   role TEXT,
   method TEXT,
   call_seq INTEGER,
+  -- Its place in the waterfall, from 0: among the top rows, or among the events that fold under its call.
+  position INTEGER NOT NULL,
   bytes INTEGER NOT NULL,
   masked TEXT,
   detail TEXT,
@@ -42,6 +44,7 @@ CREATE TABLE events (
 );
 CREATE UNIQUE INDEX events_in_order ON events (trace_id, seq);
 CREATE INDEX events_by_call ON events (trace_id, call_seq, seq) WHERE call_seq IS NOT NULL;
+CREATE INDEX events_at_top ON events (trace_id, position) WHERE call_seq IS NULL OR call_seq = seq;
 
 -- Derived from the events: one row for each request, with its later rounds and task polls folded in.
 CREATE TABLE calls (
@@ -61,3 +64,8 @@ CREATE TABLE calls (
   task_id TEXT,
   PRIMARY KEY (trace_id, seq)
 ) WITHOUT ROWID;
+-- Few calls are in any of these, so they cost a recording next to nothing.
+CREATE INDEX calls_not_ok ON calls (trace_id, seq) WHERE status <> 'ok';
+CREATE INDEX calls_that_last ON calls (trace_id, seq) WHERE response_seq IS NULL OR response_seq - seq > 500;
+CREATE INDEX calls_with_tasks ON calls (trace_id, seq) WHERE task_id IS NOT NULL;
+CREATE INDEX calls_that_list_tools ON calls (trace_id, seq) WHERE method = 'tools/list';
