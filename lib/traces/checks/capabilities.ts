@@ -20,7 +20,8 @@ function missingFor(method: string, params: JsonValue | undefined, declared: Jso
   if (!['elicitation', 'sampling', 'roots'].includes(feature)) return undefined;
   const settings = asObject(declared[feature]);
   if (!settings) return feature;
-  if (feature === 'sampling' && valueAt(params, 'tools') !== undefined && !settings.tools) return 'sampling.tools';
+  if (feature === 'sampling' && valueAt(params, 'tools') !== undefined && !settings.tools)
+    return 'sampling.tools';
   if (feature !== 'elicitation') return undefined;
   const mode = asString(valueAt(params, 'mode')) ?? 'form';
   // An empty declaration means forms only.
@@ -37,7 +38,11 @@ export const capabilities: Check = (conversation, report) => ({
       const isDeclared = serverCapabilities[feature] !== undefined;
       if (!isDeclared && role !== 'error')
         report('undeclared-feature', `The server uses ${method} without the ${feature} capability.`);
-      if (isDeclared && DECLARED_LISTS.has(method) && valueAt(message.message, 'error', 'code') === METHOD_NOT_FOUND)
+      if (
+        isDeclared &&
+        DECLARED_LISTS.has(method) &&
+        valueAt(message.message, 'error', 'code') === METHOD_NOT_FOUND
+      )
         report('unserved-list', `The server declares ${feature}, and does not know ${method}.`);
     }
 
@@ -46,9 +51,16 @@ export const capabilities: Check = (conversation, report) => ({
       : conversation.legacyClientCapabilities;
     for (const input of inputRequestsIn(message)) {
       const missing = declared && missingFor(input.method, input.params, declared);
-      if (missing) report('undeclared-input', `It asks for ${input.method}, and the client did not declare ${missing}.`);
+      if (missing)
+        report('undeclared-input', `It asks for ${input.method}, and the client did not declare ${missing}.`);
     }
-    if (role === 'request' && method !== 'ping' && !isModern && conversation.isOpening && !conversation.hasGap)
+    if (
+      role === 'request' &&
+      method !== 'ping' &&
+      !isModern &&
+      conversation.isOpening &&
+      !conversation.hasGap
+    )
       report('early-request', `${method} came before the client said that it was ready.`);
   },
 });

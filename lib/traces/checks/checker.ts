@@ -19,7 +19,18 @@ import { subscriptions } from './subscriptions';
 import { tasks } from './tasks';
 import { tools } from './tools';
 
-const CHECKS: Check[] = [framing, shapes, capabilities, tools, progress, secrets, tasks, http, modern, subscriptions];
+const CHECKS: Check[] = [
+  framing,
+  shapes,
+  capabilities,
+  tools,
+  progress,
+  secrets,
+  tasks,
+  http,
+  modern,
+  subscriptions,
+];
 
 export const LISTED_PER_RULE = 100;
 /** Past this many rows, violations are counted and no longer marked. */
@@ -48,7 +59,9 @@ export class Checker {
     private readonly store: Store,
     private readonly traceId: string,
   ) {
-    this.#listeners = CHECKS.map((check) => check(this.#conversation, (rule, message) => this.#report(rule, message)));
+    this.#listeners = CHECKS.map((check) =>
+      check(this.#conversation, (rule, message) => this.#report(rule, message)),
+    );
   }
 
   advance(budgetMs = Infinity): CheckReport {
@@ -60,7 +73,9 @@ export class Checker {
       if (performance.now() > deadline) break;
     }
     const order = Object.keys(RULES);
-    const rules = [...this.#broken.values()].sort((one, other) => order.indexOf(one.rule) - order.indexOf(other.rule));
+    const rules = [...this.#broken.values()].sort(
+      (one, other) => order.indexOf(one.rule) - order.indexOf(other.rule),
+    );
     const counts = { must: 0, should: 0 };
     for (const { level, count } of rules) counts[level] += count;
     const progress = eventCount === 0 ? 1 : Math.min(1, (this.#event?.seq ?? 0) / eventCount);
@@ -115,7 +130,8 @@ export class Checker {
     if (!isListed && this.#marks.size >= MAX_MARKED) return;
     for (const row of new Set([seq, callSeq ?? seq])) {
       const marks = this.violationsAt(row);
-      if (marks.length < MARKS_PER_ROW || marks.every((mark) => mark.rule !== rule)) this.#marks.set(row, [...marks, violation]);
+      if (marks.length < MARKS_PER_ROW || marks.every((mark) => mark.rule !== rule))
+        this.#marks.set(row, [...marks, violation]);
     }
   }
 }

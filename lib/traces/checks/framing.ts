@@ -16,7 +16,8 @@ export const framing: Check = (conversation, report) => ({
     if (event.rawBase64 !== null) report('only-messages', 'It is not valid UTF-8.');
     const items = Array.isArray(frame) && frame.length > 0 ? frame : [frame];
     const stray = items.findIndex((item) => roleOf(item) === 'invalid');
-    if (stray >= 0 && isBrokenResponse(items[stray])) report('envelope', 'It has neither a result nor an error.');
+    if (stray >= 0 && isBrokenResponse(items[stray]))
+      report('envelope', 'It has neither a result nor an error.');
     else if (stray >= 0 && event.rawBase64 === null && textOf(event).trim() !== '')
       report('only-messages', `This is not a JSON-RPC message: ${excerpt(textOf(event), 80)}`);
     const { revision } = conversation;
@@ -35,8 +36,10 @@ export const framing: Check = (conversation, report) => ({
       return;
     }
     const code = valueAt(error, 'code');
-    if (error !== undefined && message.result !== undefined) report('envelope', 'It has both a result and an error.');
-    else if (role === 'error' && !Number.isInteger(code)) report('envelope', `Its error code is ${shown(code)}.`);
+    if (error !== undefined && message.result !== undefined)
+      report('envelope', 'It has both a result and an error.');
+    else if (role === 'error' && !Number.isInteger(code))
+      report('envelope', `Its error code is ${shown(code)}.`);
     else if (role === 'error' && typeof valueAt(error, 'message') !== 'string')
       report('envelope', 'Its error has no message.');
 
@@ -44,7 +47,8 @@ export const framing: Check = (conversation, report) => ({
     if (id == null) {
       // A request that could not be read, or was refused as a whole, has no id to answer.
       const refusesUnknownMethod = code === -32601 && !carrier;
-      if (role === 'result' || refusesUnknownMethod) report('response-id', 'It has no id, as if it answered a notification.');
+      if (role === 'result' || refusesUnknownMethod)
+        report('response-id', 'It has no id, as if it answered a notification.');
       return;
     }
     const twin = typeof id === 'string' ? Number(id) : String(id);

@@ -19,7 +19,8 @@ export const http: Check = (conversation, report) => ({
     const type = headerOf(detail, 'content-type')?.split(';')[0]?.trim().toLowerCase();
     const isStream = type === 'text/event-stream';
     const sessionId = headerOf(detail, 'mcp-session-id');
-    if (sessionId !== undefined && !VISIBLE_ASCII.test(sessionId)) report('session-id', `It is ${shown(sessionId)}.`);
+    if (sessionId !== undefined && !VISIBLE_ASCII.test(sessionId))
+      report('session-id', `It is ${shown(sessionId)}.`);
 
     if (isAccepted && needsNoAnswer && status !== 202)
       report('http-response', `${body.method || 'A response'} was accepted with ${status}.`);
@@ -31,11 +32,18 @@ export const http: Check = (conversation, report) => ({
     // The other refusals are about the session or the sign-in, and not about the method.
     const isWrongAnswer = isAccepted ? !isStream : status === 501 || (status === 404 && !exchange.hasSession);
     const { revision } = conversation;
-    if (method === 'GET' && exchange.wantsStream && revision !== undefined && !isModern(revision) && isWrongAnswer)
+    if (
+      method === 'GET' &&
+      exchange.wantsStream &&
+      revision !== undefined &&
+      !isModern(revision) &&
+      isWrongAnswer
+    )
       report('http-get', `It got ${status}, and its content type is ${shown(type)}.`);
   },
 
   onServerMessage({ carrier, isModern: modern }) {
-    if (modern && carrier?.isAnswered) report('stream-end', `It came after the response to ${carrier.method}.`);
+    if (modern && carrier?.isAnswered)
+      report('stream-end', `It came after the response to ${carrier.method}.`);
   },
 });

@@ -1,5 +1,10 @@
 import { asArray, asNumber, asObject, asString, type JsonValue, valueAt } from '../../json/value';
-import { HEADER_MISMATCH, METHOD_NOT_FOUND, MISSING_CAPABILITY, UNSUPPORTED_VERSION } from '../../protocol/messages';
+import {
+  HEADER_MISMATCH,
+  METHOD_NOT_FOUND,
+  MISSING_CAPABILITY,
+  UNSUPPORTED_VERSION,
+} from '../../protocol/messages';
 import { META } from '../../protocol/revisions';
 import { type Check, RACE_MS, type Report, shown } from './check';
 import { metaOf, type ServerMessage } from './conversation';
@@ -19,7 +24,8 @@ const DEPRECATED = new Map([
 
 function judgeErrorCode(code: number, report: Report): void {
   if (RETIRED_CODES.includes(code)) report('error-code', `${code} is retired.`);
-  else if (code <= -32020 && code >= -32099 && !DEFINED_CODES.includes(code)) report('error-code', `${code} is reserved.`);
+  else if (code <= -32020 && code >= -32099 && !DEFINED_CODES.includes(code))
+    report('error-code', `${code} is reserved.`);
   else if (code <= -32000 && code >= -32019) report('unportable-code', `The code is ${code}.`);
 }
 
@@ -42,7 +48,8 @@ export const modern: Check = (conversation, report) => {
     const scope = valueAt(result, 'cacheScope');
     if (!Number.isInteger(ttl) || Number(ttl) < 0) report('cache-hints', `Its ttlMs is ${shown(ttl)}.`);
     const earlier = valueAt(request?.params, 'cursor') == null ? undefined : scopes.get(method);
-    if (scope !== 'public' && scope !== 'private') report('cache-hints', `Its cacheScope is ${shown(scope)}.`);
+    if (scope !== 'public' && scope !== 'private')
+      report('cache-hints', `Its cacheScope is ${shown(scope)}.`);
     else if (earlier !== undefined && earlier !== scope)
       report('cache-hints', `This page is ${scope}, and the one before was ${shown(earlier)}.`);
     scopes.set(method, scope);
@@ -60,8 +67,10 @@ export const modern: Check = (conversation, report) => {
     if ((type ?? 'complete') === 'complete' && CACHEABLE.test(method)) judgeCacheHints(message);
     if (method === 'resources/read' && asArray(valueAt(result, 'contents'))?.length === 0)
       report('error-code', 'The read gave empty contents.');
-    if (metaOf(result, META.serverInfo) === undefined) report('server-info', `The result of ${method} does not.`);
-    if (refusedDiscovery && type !== undefined) report('discover', `It serves ${method}, and refused server/discover.`);
+    if (metaOf(result, META.serverInfo) === undefined)
+      report('server-info', `The result of ${method} does not.`);
+    if (refusedDiscovery && type !== undefined)
+      report('discover', `It serves ${method}, and refused server/discover.`);
     if (type !== undefined) refusedDiscovery = false;
   }
 

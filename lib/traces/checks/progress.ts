@@ -28,7 +28,8 @@ export const progress: Check = (conversation, report) => {
       const running = conversation.byProgressToken.get(token);
       const ofTask = tasksByToken.get(idKey(token));
       const taskIsLive = ofTask && at <= (ofTask.endedAt ?? at) + RACE_MS;
-      const owner = running.find((one) => one === carrier) ?? running.at(-1) ?? (taskIsLive ? ofTask.request : undefined);
+      const owner =
+        running.find((one) => one === carrier) ?? running.at(-1) ?? (taskIsLive ? ofTask.request : undefined);
       if (!owner) {
         if (!conversation.hasGap) report('progress', `No running request has the token ${shown(token)}.`);
         return;

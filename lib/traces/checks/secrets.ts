@@ -21,8 +21,11 @@ export const secrets: Check = (_conversation, report) => ({
       if (name) report('secret-in-log', `The log holds what looks like a credential (${name}).`);
     }
     for (const { params } of inputRequestsIn(message))
-      for (const [key, field] of Object.entries(asObject(valueAt(params, 'requestedSchema', 'properties')) ?? {})) {
-        const isFreeText = valueAt(field, 'type') === 'string' && !valueAt(field, 'enum') && !valueAt(field, 'oneOf');
+      for (const [key, field] of Object.entries(
+        asObject(valueAt(params, 'requestedSchema', 'properties')) ?? {},
+      )) {
+        const isFreeText =
+          valueAt(field, 'type') === 'string' && !valueAt(field, 'enum') && !valueAt(field, 'oneOf');
         if (isFreeText && [key, asString(valueAt(field, 'title')) ?? ''].some(namesASecret))
           report('secret-in-form', `The form has a field ${shown(key)}.`);
       }

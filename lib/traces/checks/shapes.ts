@@ -88,9 +88,12 @@ function paramsMisfit(method: string, params: JsonValue | undefined, pointer: st
 }
 
 /** The questions in a message: itself, or those that a modern result or task carries. */
-export function inputRequestsIn(
-  { role, method, params, result }: ServerMessage,
-): Array<{ method: string; params: JsonValue | undefined; pointer: string }> {
+export function inputRequestsIn({
+  role,
+  method,
+  params,
+  result,
+}: ServerMessage): Array<{ method: string; params: JsonValue | undefined; pointer: string }> {
   if (role === 'request') return [{ method, params, pointer: '/params' }];
   const holder = role === 'result' ? 'result' : 'params';
   return Object.entries(asObject(valueAt(result ?? params, 'inputRequests')) ?? {}).map(([key, request]) => ({

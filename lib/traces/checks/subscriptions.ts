@@ -33,13 +33,15 @@ export const subscriptions: Check = (conversation, report) => {
       if (!isModern || role !== 'notification' || conversation.hasGap) return;
       if (method === 'notifications/cancelled') {
         const id = valueAt(params, 'requestId');
-        if (!listenWith(id) && id !== lastEnded) report('cancellation', `${shown(id)} is not a subscription.`);
+        if (!listenWith(id) && id !== lastEnded)
+          report('cancellation', `${shown(id)} is not a subscription.`);
         return;
       }
       const id = metaOf(params, META.subscriptionId);
       const option = OPTIONS.get(method);
       if (NEVER_IN_A_SUBSCRIPTION.includes(method)) {
-        if (id !== undefined || carrier?.method === LISTEN) report('listen', `${method} came in a subscription.`);
+        if (id !== undefined || carrier?.method === LISTEN)
+          report('listen', `${method} came in a subscription.`);
         return;
       }
       if (id === undefined && option === undefined && method !== ACKNOWLEDGED) return;
@@ -47,7 +49,8 @@ export const subscriptions: Check = (conversation, report) => {
       const listen = listenWith(id);
       if (id === undefined) report('listen', `${method} names no subscription.`);
       else if (!listen) report('listen', `There is no subscription ${shown(id)}.`);
-      else if (at > (listen.cancelledAt ?? at) + RACE_MS) report('cancellation', 'The client had ended this subscription.');
+      else if (at > (listen.cancelledAt ?? at) + RACE_MS)
+        report('cancellation', 'The client had ended this subscription.');
       else if (method === ACKNOWLEDGED) acknowledged.add(listen);
       else if (!acknowledged.has(listen)) report('listen', `${method} came before the acknowledgement.`);
       else if (option && !isAskedFor(valueAt(listen.params, 'notifications', option)))

@@ -11,7 +11,8 @@ const PAYLOADS = { completed: 'result', failed: 'error', input_required: 'inputR
 
 /** The state of a task that a message reports, in either generation's shape. */
 export function taskIn({ role, method, params, result }: ServerMessage): JsonObject | undefined {
-  const snapshot = role !== 'request' && SNAPSHOT_METHODS.includes(method) ? asObject(result ?? params) : undefined;
+  const snapshot =
+    role !== 'request' && SNAPSHOT_METHODS.includes(method) ? asObject(result ?? params) : undefined;
   return taskHandleIn(result) ?? (snapshot?.taskId === undefined ? undefined : snapshot);
 }
 
@@ -25,9 +26,11 @@ interface Seen {
 function judgeFields(task: JsonObject, isModern: boolean, report: Report): void {
   if (!STATUSES.includes(String(task.status))) report('task-fields', `Its status is ${shown(task.status)}.`);
   for (const key of ['createdAt', 'lastUpdatedAt'])
-    if (Number.isNaN(Date.parse(asString(task[key]) ?? ''))) report('task-fields', `Its ${key} is ${shown(task[key])}.`);
+    if (Number.isNaN(Date.parse(asString(task[key]) ?? '')))
+      report('task-fields', `Its ${key} is ${shown(task[key])}.`);
   const ttl = isModern ? 'ttlMs' : 'ttl';
-  if (task[ttl] !== null && typeof task[ttl] !== 'number') report('task-fields', `Its ${ttl} is ${shown(task[ttl])}.`);
+  if (task[ttl] !== null && typeof task[ttl] !== 'number')
+    report('task-fields', `Its ${ttl} is ${shown(task[ttl])}.`);
 }
 
 function judgeHandle(task: JsonObject, { method, request, isModern }: ServerMessage, report: Report): void {
@@ -36,16 +39,22 @@ function judgeHandle(task: JsonObject, { method, request, isModern }: ServerMess
     return;
   }
   if (method !== 'tools/call') report('task-handle', `${method} was answered with a task.`);
-  else if (valueAt(metaOf(request?.params, META.clientCapabilities), 'extensions', TASKS_EXTENSION) === undefined)
+  else if (
+    valueAt(metaOf(request?.params, META.clientCapabilities), 'extensions', TASKS_EXTENSION) === undefined
+  )
     report('task-handle', 'The client did not declare the tasks extension in this request.');
 }
 
 function judgePayload(task: JsonObject, seen: Seen, report: Report): void {
   for (const [status, key] of Object.entries(PAYLOADS))
     if ((task.status === status) !== (task[key] !== undefined))
-      report('task-payload', `Its status is ${shown(task.status)}, and it has ${task[key] === undefined ? 'no ' : ''}${key}.`);
+      report(
+        'task-payload',
+        `Its status is ${shown(task.status)}, and it has ${task[key] === undefined ? 'no ' : ''}${key}.`,
+      );
   const asking = Object.keys(asObject(task.inputRequests) ?? {});
-  for (const key of asking) if (seen.retired.delete(key)) report('task-payload', `The input key ${shown(key)} is used again.`);
+  for (const key of asking)
+    if (seen.retired.delete(key)) report('task-payload', `The input key ${shown(key)} is used again.`);
   for (const key of seen.asking) if (!asking.includes(key)) seen.retired.add(key);
   seen.asking = asking;
 }
@@ -64,7 +73,8 @@ export const tasks: Check = (_conversation, report) => {
       const { role, method, result, request, isModern } = message;
       if (role === 'result' && method === 'tasks/result' && !isModern) {
         const named = valueAt(metaOf(result, META.relatedTask), 'taskId');
-        if (named !== valueAt(request?.params, 'taskId')) report('related-task', `The task in its _meta is ${shown(named)}.`);
+        if (named !== valueAt(request?.params, 'taskId'))
+          report('related-task', `The task in its _meta is ${shown(named)}.`);
       }
       const task = taskIn(message);
       if (!task) return;

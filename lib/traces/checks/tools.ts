@@ -2,7 +2,15 @@ import { Ajv } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { SchemaCheck } from '../../forms/schema-check';
-import { asArray, asObject, asString, isJsonObject, type JsonObject, type JsonValue, valueAt } from '../../json/value';
+import {
+  asArray,
+  asObject,
+  asString,
+  isJsonObject,
+  type JsonObject,
+  type JsonValue,
+  valueAt,
+} from '../../json/value';
 import { subjectOf, taskHandleIn } from '../../protocol/messages';
 import { headerAnnotationProblem } from '../../protocol/mirrored-headers';
 import { type Check, type Report, shown } from './check';
@@ -29,9 +37,15 @@ function schemaProblem(schema: JsonObject, revision = ''): string | undefined {
   return problems.includes(undefined) ? undefined : problems[0];
 }
 
-function judgeDefinition(tool: JsonObject, isModern: boolean, revision: string | undefined, report: Report): void {
+function judgeDefinition(
+  tool: JsonObject,
+  isModern: boolean,
+  revision: string | undefined,
+  report: Report,
+): void {
   const name = shown(tool.name);
-  if (typeof tool.name === 'string' && !TOOL_NAME.test(tool.name)) report('tool-name', `A tool is named ${name}.`);
+  if (typeof tool.name === 'string' && !TOOL_NAME.test(tool.name))
+    report('tool-name', `A tool is named ${name}.`);
   for (const key of ['inputSchema', 'outputSchema']) {
     const schema = asObject(tool[key]);
     const problem = schema && schemaProblem(schema, revision);
@@ -80,11 +94,16 @@ export const tools: Check = (conversation, report) => {
       report('text-fallback', `${shown(name)} returned structuredContent and no text.`);
     const schema = asObject(listed.get(name)?.outputSchema);
     if (!schema) return;
-    if (structured === undefined) return report('output-schema', `${shown(name)} returned no structuredContent.`);
+    if (structured === undefined)
+      return report('output-schema', `${shown(name)} returned no structuredContent.`);
     const check = outputChecks.get(schema) ?? new SchemaCheck(schema);
     outputChecks.set(schema, check);
     const [issue] = check.check(JSON.stringify(structured)).issues;
-    if (issue) report('output-schema', `In the result of ${shown(name)}, /structuredContent${issue.pointer}: ${issue.message}`);
+    if (issue)
+      report(
+        'output-schema',
+        `In the result of ${shown(name)}, /structuredContent${issue.pointer}: ${issue.message}`,
+      );
   }
 
   function onCallResult({ result, request, isModern }: ServerMessage): void {
@@ -94,7 +113,8 @@ export const tools: Check = (conversation, report) => {
     if (taskId !== undefined) return void toolOfTask.set(taskId, name);
     if (valueAt(result, 'resultType') === 'input_required') return;
     const needsTask = valueAt(listed.get(name), 'execution', 'taskSupport') === 'required';
-    const hasTasks = valueAt(conversation.serverCapabilities, 'tasks', 'requests', 'tools', 'call') !== undefined;
+    const hasTasks =
+      valueAt(conversation.serverCapabilities, 'tasks', 'requests', 'tools', 'call') !== undefined;
     // The SDK's servers give the refusal as a tool error, which is a refusal all the same.
     if (!isModern && needsTask && hasTasks && valueAt(result, 'isError') !== true)
       report('task-required', `${shown(name)} ran without a task.`);
