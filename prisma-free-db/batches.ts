@@ -1,5 +1,5 @@
 import { type CallRow, saveCalls } from './calls';
-import { inTransaction, type Store } from './database';
+import { inTransaction, refuseNewerStore, type Store } from './database';
 import { type EventRow, insertEvents } from './events';
 import {
   endTrace,
@@ -25,11 +25,13 @@ export interface TraceBatch {
 /** Stores all of the batches, or none. */
 export function writeBatches(store: Store, batches: Iterable<TraceBatch>): void {
   inTransaction(store, () => {
+    refuseNewerStore(store);
     for (const { traceId, opening, events, calls, totals, ending } of batches) {
       if (opening) insertTrace(store, opening);
+      // A trace can be deleted while it is being written.
+      if (!updateTotals(store, traceId, totals)) continue;
       insertEvents(store, traceId, events);
       saveCalls(store, traceId, calls);
-      updateTotals(store, traceId, totals);
       if (ending) endTrace(store, traceId, ending);
     }
   });

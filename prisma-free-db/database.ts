@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 
@@ -9,10 +9,26 @@ const MIGRATIONS = join(import.meta.dirname, 'migrations');
 
 export class NewerStoreError extends Error {}
 
+let migrationFiles: string[] | undefined;
+
+function migrations(): string[] {
+  return (migrationFiles ??= readdirSync(MIGRATIONS).sort());
+}
+
+function versionOf(store: Store): number {
+  return store.pragma('user_version', { simple: true }) as number;
+}
+
+/** A newer Loupe can migrate the store at any time, even under a connection that is open. */
+export function refuseNewerStore(store: Store): void {
+  if (versionOf(store) > migrations().length)
+    throw new NewerStoreError('it was written by a newer version of Loupe');
+}
+
 function migrate(store: Store): void {
-  const files = readdirSync(MIGRATIONS).sort();
-  const version = (): number => store.pragma('user_version', { simple: true }) as number;
-  if (version() > files.length) throw new NewerStoreError('it was written by a newer version of Loupe');
+  const files = migrations();
+  const version = (): number => versionOf(store);
+  refuseNewerStore(store);
   if (version() === files.length) return;
   inTransaction(store, () => {
     // Read again under the lock: another process may have migrated meanwhile.
@@ -22,8 +38,11 @@ function migrate(store: Store): void {
 }
 
 export function openDatabase(path: string, { lockWaitMs = 10_000 } = {}): Store {
+  const isNew = !existsSync(path);
   const store = new Database(path, { timeout: lockWaitMs });
   try {
+    // SQLite gives its side files the same mode.
+    if (isNew && !store.memory) chmodSync(path, 0o600);
     if (store.pragma('journal_mode', { simple: true }) !== 'wal') store.pragma('journal_mode = WAL');
     store.pragma('synchronous = NORMAL');
     migrate(store);

@@ -55,13 +55,15 @@ export function insertTrace(store: Store, trace: NewTraceRow): void {
   ).run({ ...trace, storedAt: Date.now() });
 }
 
-export function updateTotals(store: Store, id: string, totals: TraceTotals): void {
-  sql(
+/** Returns whether there is such a trace. */
+export function updateTotals(store: Store, id: string, totals: TraceTotals): boolean {
+  const { changes } = sql(
     store,
     `UPDATE traces SET last_event_at = @lastEventAt, protocol_version = @protocolVersion, event_count = @eventCount,
        call_count = @callCount, error_count = @errorCount, bytes = @bytes
      WHERE id = @id`,
   ).run({ ...totals, id });
+  return changes > 0;
 }
 
 /** Also gives up on the calls that were still waiting. */

@@ -5,6 +5,7 @@ import {
   fillPlaceholders,
   MIN_MASKED_LENGTH,
   placeholderFor,
+  placeholderName,
   placeholdersIn,
 } from './placeholders';
 import { type Conceal, concealInArguments, concealValue } from './recognise';
@@ -12,7 +13,7 @@ import { type Conceal, concealInArguments, concealValue } from './recognise';
 /** Collects secrets, and gives each a placeholder of its own. */
 function collectInto(credentials: Credential[]): Conceal {
   return (foundAs, value) => {
-    const base = foundAs.replace(/[^\w.-]/g, '_');
+    const base = placeholderName(foundAs);
     let name = base;
     for (let count = 2; credentials.some((known) => known.name === name && known.value !== value); count++)
       name = `${base}-${count}`;

@@ -1,5 +1,11 @@
 import type { EventDetail, TraceEvent } from '../traces/events';
-import { type Credential, MIN_MASKED_LENGTH, placeholderFor, placeholdersIn } from './placeholders';
+import {
+  type Credential,
+  MIN_MASKED_LENGTH,
+  placeholderFor,
+  placeholderName,
+  placeholdersIn,
+} from './placeholders';
 import { concealInUrls, concealValue } from './recognise';
 
 function escapeJson(text: string): string {
@@ -30,6 +36,8 @@ function spellingsOf(value: string): string[] {
     const inForm = new URLSearchParams({ text }).toString().slice('text='.length);
     return [
       text,
+      // As it reads among bytes that are not UTF-8.
+      Buffer.from(text).toString('latin1'),
       ...inJson,
       ...inJson.map(escapeJson),
       inForm,
@@ -79,11 +87,10 @@ export class Masker {
   /** A request's auth headers and URL secrets are credentials whoever set them, so they are learnt here. */
   #maskDetail(detail: EventDetail, isRequest: boolean): EventDetail {
     if (!detail.headers && !detail.url) return detail;
-    const learn = (name: string, value: string): string => {
-      const masked = this.mask(value);
-      if (masked !== value) return masked;
+    const learn = (foundAs: string, value: string): string => {
+      const name = placeholderName(foundAs);
       this.add([{ name, value }]);
-      return placeholderFor(name);
+      return placeholderFor(this.#names.get(value) ?? name);
     };
     const maskHeader = ([name, value]: [string, string]): [string, string] => {
       const maySetSecret = isRequest ? !/^mcp-/i.test(name) : /^set-cookie$/i.test(name);

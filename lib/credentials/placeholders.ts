@@ -9,6 +9,11 @@ export const MIN_MASKED_LENGTH = 8;
 
 const PLACEHOLDER = /\{\{masked:([\w.-]+)\}\}/g;
 
+/** The name of a header, variable or query key, as a placeholder can hold it. */
+export function placeholderName(foundAs: string): string {
+  return foundAs.replace(/[^\w.-]/g, '_');
+}
+
 export function placeholderFor(name: string): string {
   return `{{masked:${name}}}`;
 }

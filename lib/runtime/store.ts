@@ -9,11 +9,15 @@ export function storePath(): string {
   return join(dataFolder(), 'loupe.db');
 }
 
+export function isLockError(error: unknown): boolean {
+  return /^SQLITE_(BUSY|LOCKED)/.test(systemCodeOf(error) ?? '');
+}
+
 function hintFor(error: unknown): string {
   if (error instanceof NewerStoreError) return 'Update Loupe, or set MCP_LOUPE_HOME to another folder.';
   const code = systemCodeOf(error) ?? '';
   if (/FULL|ENOSPC/.test(code)) return 'Free some disk space, then try again.';
-  if (/BUSY|LOCKED/.test(code)) return 'Another program is writing to it. Try again when it has finished.';
+  if (isLockError(error)) return 'Another program is writing to it. Try again when it has finished.';
   if (/CORRUPT|NOTADB/.test(code))
     return 'Move loupe.db away to start afresh; `sqlite3 loupe.db .recover` can rescue its content.';
   return 'Check the permissions of the data folder, or set MCP_LOUPE_HOME to another one.';

@@ -21,6 +21,8 @@ export interface EventDetail {
   level?: 'info' | 'warning' | 'error';
   /** On a `note`: how the request in `message` ended, where the wire does not show it. */
   outcome?: Extract<CallStatus, 'failed' | 'cancelled' | 'timeout' | 'unknown'>;
+  /** On a `note` that marks a gap: how many events went unrecorded there. */
+  dropped?: number;
 }
 
 /** What a source reports. Its lines from a server's stdout are `stdout`; those that are JSON-RPC are stored as `message`. */

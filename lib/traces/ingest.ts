@@ -2,7 +2,7 @@ import type { TraceBatch } from '@/prisma-free-db/batches';
 import type { CallRow } from '@/prisma-free-db/calls';
 import type { EventRow } from '@/prisma-free-db/events';
 import type { NewTraceRow, TraceEnding } from '@/prisma-free-db/traces';
-import { maskConfig } from '../credentials/masked-config';
+import { maskHeader } from '../credentials/masked-header';
 import { Masker } from '../credentials/masker';
 import { stringifyJson, tryParseJson } from '../json/exact';
 import { messagesIn, roleOf } from '../protocol/messages';
@@ -28,18 +28,17 @@ export class TraceIngest {
     header: TraceHeader,
     writerPid: number | null = null,
   ) {
-    const masked = header.config && maskConfig(header.config, header.credentials);
-    this.masker.add(masked?.credentials ?? header.credentials ?? []);
+    const { name, serverName, source, serverId, config, parentId, meta } = maskHeader(header, this.masker);
     this.#lastEventAt = header.startedAt ?? now();
     this.#opening = {
       id: traceId,
-      name: this.masker.mask(header.name ?? header.serverName),
-      source: header.source,
-      serverName: this.masker.mask(header.serverName),
-      serverId: header.serverId ?? null,
-      config: masked ? JSON.stringify(masked.config) : null,
-      parentId: header.parentId ?? null,
-      meta: header.meta ? this.masker.mask(stringifyJson(header.meta)) : null,
+      name: name ?? serverName,
+      source,
+      serverName,
+      serverId: serverId ?? null,
+      config: config ? JSON.stringify(config) : null,
+      parentId: parentId ?? null,
+      meta: meta ? stringifyJson(meta) : null,
       startedAt: this.#lastEventAt,
       writerPid,
     };
@@ -47,7 +46,15 @@ export class TraceIngest {
 
   /** The rows for the next events. Pass `ending` with the last ones. */
   batch(events: TraceEvent[], ending?: TraceEnding): TraceBatch {
-    const rows = events.map((event) => this.#rowOf(this.masker.maskEvent(event)));
+    return this.batchOfMasked(
+      events.map((event) => this.masker.maskEvent(event)),
+      ending,
+    );
+  }
+
+  /** The same, for events that were masked on their way here. */
+  batchOfMasked(events: TraceEvent[], ending?: TraceEnding): TraceBatch {
+    const rows = events.map((event) => this.#rowOf(event));
     if (ending) this.#tracker.abandonAll(this.#lastEventAt, 'The connection ended before the answer came.');
     const opening = this.#opening;
     this.#opening = undefined;

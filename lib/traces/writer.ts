@@ -1,64 +1,19 @@
 import type { Worker } from 'node:worker_threads';
-import type { TraceEnding } from '@/prisma-free-db/traces';
-import type { Credential } from '../credentials/placeholders';
-import { LoupeError, type Problem, toProblem } from '../errors';
+import { LoupeError, messageOf, type Problem } from '../errors';
+import { stringifyJson } from '../json/exact';
 import { startWorker } from '../runtime/threads';
-import { type EventSink, type NewEvent, newTraceId, now, type TraceEvent, type TraceHeader } from './events';
+import { now, type TraceHeader } from './events';
+import { LiveTrace, type TraceQueue } from './live-trace';
+import type { Parcel, Receipt, TraceUpdate, UnsafeWeight } from './parcels';
 
-const BATCH_DELAY_MS = 10;
-const BATCH_EVENTS = 2000;
+export type { LiveTrace };
 
-/** What one trace has to say since the last parcel. Credentials are learnt before its events are masked. */
-export interface TraceUpdate {
-  traceId: string;
-  header?: TraceHeader;
-  credentials: Credential[];
-  events: TraceEvent[];
-  ending?: TraceEnding;
-}
-
-export interface Parcel {
-  number: number;
-  updates: TraceUpdate[];
-}
-
-/** All parcels up to `number` are stored, or there is a `problem` and they wait for the next try. */
-export interface Receipt {
-  number: number;
-  problem?: Problem;
-}
-
-/** A trace being written. Recording only queues: masking, indexing and SQLite run in the writer's thread. */
-export class LiveTrace implements EventSink {
-  readonly id: string = newTraceId();
-  #seq = 0;
-  #ended = false;
-
-  constructor(private readonly writer: TraceWriter) {}
-
-  record({ kind, direction, raw, rawBase64, detail }: NewEvent): number {
-    if (this.#ended) return this.#seq;
-    const seq = ++this.#seq;
-    this.writer.updateFor(this.id).events.push({ seq, at: now(), kind, direction, raw, rawBase64, detail });
-    return seq;
-  }
-
-  /** Masks these values from here on. */
-  conceal(credentials: Credential[]): void {
-    if (!this.#ended) this.writer.updateFor(this.id).credentials.push(...credentials);
-  }
-
-  /** Resolves when all that was recorded so far can be read from the store. */
-  flush(): Promise<void> {
-    return this.writer.flush();
-  }
-
-  end(ending: TraceEnding = 'closed'): Promise<void> {
-    if (!this.#ended) this.writer.updateFor(this.id).ending = ending;
-    this.#ended = true;
-    return this.flush();
-  }
-}
+const PARCEL_DELAY_MS = 10;
+const PARCEL_WEIGHT = 500_000;
+const MAX_UNSAFE_WEIGHT = 32_000_000n;
+/** How long a flood is held back for the worker to catch up, before events are dropped instead. */
+const MAX_STALL_MS = 2000;
+const MAX_CLOSING_MS = 10_000;
 
 interface WriterListener {
   onStored?: () => void;
@@ -66,67 +21,133 @@ interface WriterListener {
   onProblem?: (problem?: Problem) => void;
 }
 
-/** Carries the events of any number of live traces to the store, through one worker. */
-export class TraceWriter {
-  readonly #worker: Worker = startWorker('writer');
+/** Carries the events of any number of live traces to the store, through one worker, in bounded memory. */
+export class TraceWriter implements TraceQueue {
+  /** The traces that dropped events, and have yet to say so. */
+  readonly #gapped = new Set<LiveTrace>();
+  readonly #unsafeWeight: UnsafeWeight = new BigInt64Array(new SharedArrayBuffer(8));
+  readonly #worker: Worker = startWorker('writer', { workerData: this.#unsafeWeight });
+  readonly #exited = new Promise((resolve) => this.#worker.once('exit', resolve));
   readonly #updates = new Map<string, TraceUpdate>();
-  #waiting: Array<{ number: number; settle: (problem?: Problem) => void }> = [];
+  #waiting: Array<{ number: number; resolve: () => void; reject: (error: Error) => void }> = [];
   #timer: NodeJS.Timeout | undefined;
-  #queued = 0;
+  #queuedWeight = 0;
   #sent = 0;
-  #stored = 0;
-  #problem: Problem | undefined;
+  #receipt: Receipt = { stored: 0, safe: 0, isBlocked: false, isUnwritable: false };
+  #pressure: 'none' | 'over-limit' | 'dropping' = 'none';
+  #hasStopped = false;
 
   constructor(private readonly listener: WriterListener = {}) {
     this.#worker.on('message', (receipt: Receipt) => this.#onReceipt(receipt));
-    this.#worker.on('error', (error) =>
-      this.#onReceipt({ number: Number.POSITIVE_INFINITY, problem: toProblem(error) }),
-    );
+    this.#worker.on('error', (error) => {
+      const message = `Recording stopped: ${messageOf(error)}.`;
+      const problem: Problem = { code: 'internal', message, hint: 'Restart Loupe to record again.' };
+      this.#hasStopped = true;
+      this.#onReceipt({ ...this.#receipt, isBlocked: true, isUnwritable: true, problem });
+    });
     this.#worker.unref();
   }
 
   open(header: TraceHeader): LiveTrace {
     const trace = new LiveTrace(this);
-    this.updateFor(trace.id).header = { startedAt: now(), ...header };
+    this.updateFor(trace.id, 0).header = stringifyJson({ ...header, startedAt: header.startedAt ?? now() });
     return trace;
   }
 
-  /** The update that the next parcel will carry for this trace. */
-  updateFor(traceId: string): TraceUpdate {
-    if (++this.#queued > BATCH_EVENTS) this.#send();
-    this.#timer ??= setTimeout(() => this.#send(), BATCH_DELAY_MS);
+  /** Past the limit, this holds the thread, and so the flood, until the worker has made room. */
+  hasRoom(): boolean {
+    if (this.#pressure === 'none') return true;
+    const mayWait = this.#pressure === 'over-limit' && !this.#receipt.isUnwritable;
+    const deadline = performance.now() + (mayWait ? MAX_STALL_MS : 0);
+    for (let weight = this.#unsafe(); weight > MAX_UNSAFE_WEIGHT; weight = this.#unsafe()) {
+      const patience = deadline - performance.now();
+      if (patience <= 0) {
+        this.#pressure = 'dropping';
+        return false;
+      }
+      Atomics.wait(this.#unsafeWeight, 0, weight, patience);
+    }
+    this.#pressure = 'none';
+    return true;
+  }
+
+  onDrop(trace: LiveTrace): void {
+    this.#gapped.add(trace);
+  }
+
+  /** The update that the next parcel will carry for this trace, to which the caller adds `weight`. */
+  updateFor(traceId: string, weight: number): TraceUpdate {
+    if (this.#queuedWeight > PARCEL_WEIGHT) this.#send();
+    this.#queuedWeight += weight;
+    this.#timer ??= setTimeout(() => this.#send(), PARCEL_DELAY_MS);
     let update = this.#updates.get(traceId);
     if (!update) this.#updates.set(traceId, (update = { traceId, credentials: [], events: [] }));
     return update;
   }
 
+  /** Rejects when the store cannot be written for now. The events are kept all the same, and stored later. */
   flush(): Promise<void> {
-    if (this.#updates.size > 0 || this.#problem) this.#send();
-    if (this.#stored === this.#sent) return Promise.resolve();
+    if (this.#updates.size > 0 || this.#receipt.problem) this.#send();
+    if (this.#receipt.stored === this.#sent) return Promise.resolve();
     return new Promise((resolve, reject) => {
-      this.#waiting.push({
-        number: this.#sent,
-        settle: (problem) => (problem ? reject(LoupeError.from(problem)) : resolve()),
-      });
+      this.#waiting.push({ number: this.#sent, resolve, reject });
+      if (this.#hasStopped) this.#onReceipt(this.#receipt);
+      else this.#worker.ref();
     });
   }
 
-  #send(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    this.#queued = 0;
-    this.#worker.ref();
-    this.#worker.postMessage({ number: ++this.#sent, updates: [...this.#updates.values()] } satisfies Parcel);
-    this.#updates.clear();
+  /** Stops the worker once all is in the store or the spool, without waiting for a lock. Says whether all is. */
+  async close(): Promise<boolean> {
+    this.#send(true);
+    let giveUp: NodeJS.Timeout | undefined;
+    await Promise.race([
+      this.#exited,
+      new Promise((resolve) => (giveUp = setTimeout(resolve, MAX_CLOSING_MS))),
+    ]);
+    clearTimeout(giveUp);
+    const { problem = { code: 'storage', message: 'The writer was closed.' } } = this.#receipt;
+    this.#hasStopped = true;
+    this.#receipt = { ...this.#receipt, problem };
+    this.#settleWaiters();
+    return this.#unsafe() === 0n;
   }
 
-  #onReceipt({ number, problem }: Receipt): void {
-    if (!problem) this.#stored = number;
-    if (number >= this.#sent) this.#worker.unref();
-    if (problem?.message !== this.#problem?.message) this.listener.onProblem?.(problem);
-    this.#problem = problem;
-    for (const waiter of this.#waiting) if (waiter.number <= number) waiter.settle(problem);
-    this.#waiting = this.#waiting.filter((waiter) => waiter.number > number);
-    if (!problem) this.listener.onStored?.();
+  #unsafe(): bigint {
+    return Atomics.load(this.#unsafeWeight, 0);
+  }
+
+  #send(isLast = false): void {
+    const updates = [...this.#updates.values()];
+    const parcel: Parcel = { number: ++this.#sent, weight: this.#queuedWeight, updates, isLast };
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#queuedWeight = 0;
+    this.#updates.clear();
+    Atomics.add(this.#unsafeWeight, 0, BigInt(parcel.weight));
+    if (this.#pressure === 'none' && this.#unsafe() > MAX_UNSAFE_WEIGHT) this.#pressure = 'over-limit';
+    this.#worker.ref();
+    this.#worker.postMessage(parcel);
+  }
+
+  #settleWaiters(): void {
+    const { stored, problem } = this.#receipt;
+    this.#waiting = this.#waiting.filter(({ number, resolve, reject }) => {
+      if (number <= stored) resolve();
+      else if (problem) reject(LoupeError.from(problem));
+      return number > stored && !problem;
+    });
+  }
+
+  #onReceipt(receipt: Receipt): void {
+    const before = this.#receipt;
+    this.#receipt = receipt;
+    this.#settleWaiters();
+    const isAtRest = receipt.stored === this.#sent || (receipt.isBlocked && receipt.safe === this.#sent);
+    if ((isAtRest || receipt.isUnwritable) && this.#waiting.length === 0) this.#worker.unref();
+    if (receipt.problem?.message !== before.problem?.message) this.listener.onProblem?.(receipt.problem);
+    if (receipt.stored > before.stored) this.listener.onStored?.();
+    if (receipt.isUnwritable) return;
+    for (const trace of this.#gapped) trace.markGap();
+    this.#gapped.clear();
   }
 }

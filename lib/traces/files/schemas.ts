@@ -74,6 +74,7 @@ export const eventSchema = z.object({
       headers: texts,
       code: z.nullish(z.int()),
       signal: z.nullish(z.string()),
+      dropped: count,
       level: z.optional(z.enum(['info', 'warning', 'error'])),
       outcome: z.optional(z.enum(['failed', 'cancelled', 'timeout', 'unknown'])),
     }),
