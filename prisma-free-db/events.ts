@@ -92,3 +92,15 @@ export function iterateCallEvents(store: Store, traceId: string, callSeq: number
   );
   return inPages((seq) => select.iterate(traceId, callSeq, seq), 0);
 }
+
+/** The last lines that a server wrote outside the protocol, oldest first. */
+export function lastOutput(store: Store, traceId: string, limit = 30): string[] {
+  const rows = sql<{ line: string }>(
+    store,
+    `SELECT substr(coalesce(raw, '(not UTF-8)'), 1, 2000) AS line FROM events
+     WHERE trace_id = @traceId AND kind IN ('stderr', 'stdout')
+       AND seq > (SELECT event_count FROM traces WHERE id = @traceId) - 5000
+     ORDER BY seq DESC LIMIT @limit`,
+  ).all({ traceId, limit });
+  return rows.map(({ line }) => line).reverse();
+}

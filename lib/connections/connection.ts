@@ -52,8 +52,8 @@ export class Connection implements CallHost {
   readonly link: Link;
   readonly subscriptions: Subscriptions = new Subscriptions(this);
   readonly calls = new Set<Call>();
-  /** The input methods that the server has used. */
-  readonly askedFor = new Set<string>();
+  /** The input methods and deprecated options that the server has used. */
+  readonly used = new Set<string>();
   logLevel: LogLevel | undefined;
   signInUrl: string | undefined;
   isSignedIn = false;
@@ -77,7 +77,10 @@ export class Connection implements CallHost {
         trace,
         offer: (url) => this.#setSignInUrl(url),
         whileSigningIn: (work) => this.#waitForUser(work).finally(() => this.#setSignInUrl(undefined)),
-        onSignedIn: () => void (this.isSignedIn = true),
+        onSignedIn: (isRegistered) => {
+          this.isSignedIn = true;
+          if (isRegistered) this.used.add('registration');
+        },
       },
     });
   }
@@ -180,7 +183,8 @@ export class Connection implements CallHost {
   }
 
   readonly answerInput: AnswerInput = async (request, signal) => {
-    this.askedFor.add(request.method);
+    this.used.add(request.method);
+    if (/Servers?$/.test(asString(request.params.includeContext) ?? '')) this.used.add('includeContext');
     if (request.method === 'roots/list') return rootsAnswer(this.config);
     if (!INPUT_FEATURES.has(request.method))
       throw new LoupeError('rpc', `The server asked for input by an unknown method, ${request.method}.`);

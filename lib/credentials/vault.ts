@@ -15,12 +15,12 @@ function fileOf(key: string): string {
   return join(dataFolder(), `secret-${hashOf(key)}.json`);
 }
 
-async function inKeychain<Result>(key: string, use: (entry: Entry) => Result): Promise<Result | undefined> {
+async function inKeychain<Result>(key: string, act: (entry: Entry) => Result): Promise<Result | undefined> {
   if (process.env.MCP_LOUPE_KEYCHAIN === 'off') return undefined;
   try {
     const keyring = await import('@napi-rs/keyring');
     // Linux would fall back to the kernel's keyring, which a reboot empties.
-    return use(
+    return act(
       new keyring.Entry('mcp-loupe', hashOf(dataFolder() + key), { linux: { store: 'secret-service' } }),
     );
   } catch {

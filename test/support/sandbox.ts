@@ -12,7 +12,9 @@ export function createSandbox() {
   const data = join(root, 'data');
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
-      !/^(CLAUDE_|CODEX_|ANTHROPIC_|XDG_|DBUS_|MCP_|FORCE_COLOR|(https?|all|no)_proxy$)/i.test(name),
+      !/^(CLAUDE_|CODEX_|ANTHROPIC_|XDG_|DBUS_|MCP_(?!LOUPE_BROWSER)|FORCE_COLOR|(https?|all|no)_proxy$)/i.test(
+        name,
+      ),
   );
   const env: Record<string, string> = {
     ...Object.fromEntries(inherited),
@@ -35,3 +37,9 @@ export function createSandbox() {
 }
 
 export type Sandbox = ReturnType<typeof createSandbox>;
+
+/** Gives this process the sandbox's environment in place of its own. */
+export function enterSandbox({ env }: Sandbox) {
+  for (const name of Object.keys(process.env)) delete process.env[name];
+  Object.assign(process.env, env);
+}

@@ -145,8 +145,8 @@ async function askUser(
   return { authorizationCode, iss };
 }
 
-/** Refreshes the token or runs the code flow, and returns the new access token. */
-export async function authorize(attempt: Attempt): Promise<string | undefined> {
+/** Refreshes the token or runs the code flow. */
+export async function authorize(attempt: Attempt): Promise<Grant> {
   const { config, host, send, challenge } = attempt;
   const grant = await readGrant(config.url);
   const asked = extractWWWAuthenticateParams(new Response(null, { headers: challenge.headers }));
@@ -168,7 +168,7 @@ export async function authorize(attempt: Attempt): Promise<string | undefined> {
       grant.scope = flow.authorizationUrl?.searchParams.get('scope') ?? undefined;
       await auth(provider, { ...options, ...(await askUser(attempt, flow, callback)) });
     }
-    return grant.tokens?.access_token;
+    return grant;
   } catch (error) {
     if (error instanceof LoupeError) throw new LoupeError('sign-in', error.message, error.hint);
     throw new LoupeError(

@@ -1,7 +1,7 @@
 import type { RemoteConfig } from '../../servers/config';
 import type { LiveTrace } from '../../traces/writer';
 import { type HttpResponse, mergeHeaders, readBody, refuse, type SendHttp } from '../../wire/http-client';
-import { readGrant } from './saved-grant';
+import { type Grant, readGrant } from './saved-grant';
 
 const MAX_SIGN_INS_A_REQUEST = 2;
 
@@ -12,7 +12,8 @@ export interface SignInHost {
   offer: (authorizationUrl: string) => void;
   /** Wraps the whole sign-in, during which no request should time out. */
   whileSigningIn: (work: () => Promise<void>) => Promise<void>;
-  onSignedIn: () => void;
+  /** `isRegistered`: the client came from dynamic registration. */
+  onSignedIn: (isRegistered: boolean) => void;
 }
 
 function asksForSignIn({ status, headers }: HttpResponse): boolean {
@@ -25,14 +26,17 @@ export async function withSignIn(send: SendHttp, config: RemoteConfig, host: Sig
     new URL(config.url).username !== '' ||
     Object.keys(config.headers ?? {}).some((name) => /^authorization$/i.test(name));
   if (hasOwnLogin) return send;
-  let token = (await readGrant(config.url)).tokens?.access_token;
+  let token: string | undefined;
   let running: Promise<void> | undefined;
-  if (token) host.onSignedIn();
+  const adopt = ({ tokens, client }: Grant): void => {
+    token = tokens?.access_token;
+    if (token) host.onSignedIn(client !== undefined && 'redirect_uris' in client);
+  };
+  adopt(await readGrant(config.url));
 
   const signIn = async (challenge: HttpResponse): Promise<void> => {
     const { authorize } = await import('./authorize');
-    token = await authorize({ config, host, send, challenge });
-    host.onSignedIn();
+    adopt(await authorize({ config, host, send, challenge }));
   };
 
   return async (request) => {

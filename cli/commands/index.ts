@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+
+interface CommandEntry {
+  name: string;
+  summary: string;
+  /** Only the command that runs is loaded. It throws a `LoupeError`, or sets `process.exitCode` to 1 for a "no". */
+  load: () => Promise<{ define: (command: Command) => void }>;
+}
+
+export const COMMANDS: CommandEntry[] = [
+  {
+    name: 'list',
+    summary: "List a server's tools, resources, templates or prompts",
+    load: () => import('./list'),
+  },
+  { name: 'call', summary: 'Call a tool', load: () => import('./call') },
+  { name: 'read', summary: 'Read a resource', load: () => import('./read') },
+  { name: 'prompt', summary: 'Get a prompt', load: () => import('./prompt') },
+  { name: 'send', summary: 'Send any request', load: () => import('./send') },
+  { name: 'info', summary: "Show a server's identity and capabilities", load: () => import('./info') },
+  {
+    name: 'servers',
+    summary: 'List, add or remove saved servers, or sign out',
+    load: () => import('./servers'),
+  },
+
+  { name: 'demo', summary: 'Run the demo server', load: () => import('./demo') },
+];

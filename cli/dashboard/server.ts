@@ -1,0 +1,119 @@
+import { randomBytes } from 'node:crypto';
+import { createServer, type IncomingMessage } from 'node:http';
+import type { Loupe } from '@/lib/api/procedure';
+import { Hub } from '@/lib/connections/hub';
+import { foreignRequestReason, isSameToken, listenOnLoopback } from '@/lib/runtime/loopback';
+import { closeAbandonedTraces, openStore } from '@/lib/runtime/store';
+import { Catalog } from '@/lib/servers/catalog';
+import { TraceWriter } from '@/lib/traces/writer';
+import { dataVersion } from '@/prisma-free-db/database';
+import { handleApi, sendJson } from './api-handler';
+import { builtPages, developmentPages } from './pages';
+import { Push } from './push';
+
+const POLL_MS = 250;
+
+export interface Dashboard {
+  loupe: Loupe;
+  origin: string;
+  token: string;
+  /** Ends every server, and stores what is left. */
+  close: () => Promise<void>;
+}
+
+interface Refusal {
+  status: number;
+  message: string;
+}
+
+/** The one gate. Everything under /api needs the token, so a new procedure cannot miss it. */
+function guard(request: IncomingMessage, url: URL, token: string): Refusal | undefined {
+  const reason = foreignRequestReason(request);
+  if (reason) return { status: 403, message: reason };
+  // A browser cannot set a WebSocket's headers, so there the token is offered as a subprotocol.
+  const given =
+    request.headers.authorization?.replace(/^Bearer /, '') ??
+    request.headers['sec-websocket-protocol']?.replace(/^loupe, */, '');
+  if (url.pathname.startsWith('/api') && !isSameToken(given, token))
+    return { status: 401, message: 'The launch token is missing or wrong.' };
+  return undefined;
+}
+
+function urlOf(request: IncomingMessage): URL {
+  return URL.parse(request.url ?? '', 'http://127.0.0.1') ?? new URL('http://127.0.0.1/api');
+}
+
+function assemble(push: Push): Loupe {
+  const { announce } = push;
+  const store = openStore();
+  const catalog = new Catalog(store);
+  const writer = new TraceWriter({
+    onStored: () => announce('traces'),
+    onProblem(problem) {
+      loupe.storageProblem = problem;
+      announce('activity');
+    },
+  });
+  const loupe: Loupe = {
+    store,
+    catalog,
+    writer,
+    announce,
+    hub: new Hub({ store, catalog, writer, announce }),
+  };
+  return loupe;
+}
+
+/** Recorders and commands write to the store from other processes. */
+function watchOtherWriters({ store, announce }: Loupe, push: Push): void {
+  let seen = dataVersion(store);
+  setInterval(() => {
+    if (!push.hasListeners) return;
+    try {
+      closeAbandonedTraces(store);
+      const version = dataVersion(store);
+      if (version !== seen) announce('traces');
+      seen = version;
+    } catch {
+      // The writer reports a store that does not work.
+    }
+  }, POLL_MS).unref();
+}
+
+/** Listens on the first of `ports` that is free. */
+export async function startDashboard(ports: number[], isDevelopment: boolean): Promise<Dashboard> {
+  const token = randomBytes(24).toString('base64url');
+  const push = new Push();
+  const loupe = assemble(push);
+  const server = createServer({ requestTimeout: 0, keepAliveTimeout: 60_000 });
+  const pages = isDevelopment ? await developmentPages(server) : builtPages();
+
+  server.on('request', (request, response) => {
+    response.setHeader('X-Content-Type-Options', 'nosniff').setHeader('Referrer-Policy', 'no-referrer');
+    const url = urlOf(request);
+    const refusal = guard(request, url, token);
+    if (refusal) sendJson(response, refusal.status, { code: 'consent', message: refusal.message });
+    else if (url.pathname.startsWith('/api/')) void handleApi(loupe, request, response, url);
+    else pages(request, response);
+  });
+  server.on('upgrade', (request, socket, head) => {
+    const url = urlOf(request);
+    const refusal = guard(request, url, token);
+    if (!refusal && url.pathname === '/api/changes') push.accept(request, socket, head);
+    else if (refusal || !isDevelopment)
+      socket.on('error', () => {}).end(`HTTP/1.1 ${refusal?.status ?? 404} Refused\r\n\r\n`);
+  });
+
+  const [first = 0, ...others] = ports;
+  const port = await others.reduce(
+    (attempt, next) => attempt.catch(() => listenOnLoopback(server, next)),
+    listenOnLoopback(server, first),
+  );
+  watchOtherWriters(loupe, push);
+  const close = async (): Promise<void> => {
+    server.close();
+    await loupe.hub.close();
+    await loupe.writer.flush();
+  };
+  return { loupe, origin: `http://127.0.0.1:${port}`, token, close };
+}
