@@ -9,4 +9,3 @@ CREATE TABLE saved_calls (
 
 -- A tool's earlier runs, across traces.
 CREATE INDEX calls_by_tool ON calls (name, started_at) WHERE method = 'tools/call';
--- The listings that say what a called tool looked like.
