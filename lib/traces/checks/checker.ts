@@ -32,7 +32,7 @@ const CHECKS: Check[] = [
   subscriptions,
 ];
 
-export const LISTED_PER_RULE = 100;
+const LISTED_PER_RULE = 100;
 /** Past this many rows, violations are counted and no longer marked. */
 const MAX_MARKED = 50_000;
 const MARKS_PER_ROW = 10;
@@ -58,6 +58,7 @@ export class Checker {
   constructor(
     private readonly store: Store,
     private readonly traceId: string,
+    private readonly ignored: RuleId[] = [],
   ) {
     this.#listeners = CHECKS.map((check) =>
       check(this.#conversation, (rule, message) => this.#report(rule, message)),
@@ -121,6 +122,7 @@ export class Checker {
   }
 
   #report(rule: RuleId, message: string): void {
+    if (this.ignored.includes(rule)) return;
     const { seq = 0, callSeq = null } = this.#event ?? {};
     const violation = { rule, seq, callSeq, message: excerpt(message, 400) };
     const broken = this.#broken.get(rule) ?? { rule, level: RULES[rule].level, count: 0, violations: [] };

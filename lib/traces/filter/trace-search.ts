@@ -33,6 +33,8 @@ export class TraceSearch implements RowList {
   readonly #unanswered = new Set<number>();
   #hits: Hit[] = [];
   #scanned = 0;
+  /** The state of the trace when it was last read to its end. */
+  #readVersion = '';
 
   constructor(
     private readonly store: Store,
@@ -71,6 +73,8 @@ export class TraceSearch implements RowList {
     const { eventCount } = trace;
     const fullStep = Math.min(STEP_EVENTS, (STEP_BYTES * eventCount) / (trace.bytes + 1));
     const step = Math.ceil(fullStep / (this.#countsTokens ? TOKEN_SLOWDOWN : 1));
+    const version = `${eventCount} ${trace.ending}`;
+    if (version === this.#readVersion) return;
     if (this.#unanswered.size > 0) this.#recheckUnanswered();
 
     while (this.#scanned < eventCount) {
@@ -88,6 +92,7 @@ export class TraceSearch implements RowList {
       .sort(([seq, key], [otherSeq, otherKey]) => otherKey - key || seq - otherSeq)
       .filter(([seq], index, sorted) => seq !== sorted[index - 1]?.[0]);
     this.progress = eventCount === 0 ? 1 : this.#scanned / eventCount;
+    if (this.progress === 1) this.#readVersion = version;
   }
 
   #recheckUnanswered(): void {
