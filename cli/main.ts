@@ -15,7 +15,7 @@ async function run(): Promise<void> {
   program.enablePositionalOptions().helpCommand(true);
   for (const { name, summary, load } of COMMANDS) {
     const command = program.command(name).description(summary);
-    if (name === wanted) (await load()).define(command);
+    if (name === wanted) await (await load()).define(command);
   }
   if (!COMMANDS.some(({ name }) => name === wanted)) (await import('./commands/dashboard')).define(program);
   await program.parseAsync(ownArguments, { from: 'user' });

@@ -4,7 +4,7 @@ interface CommandEntry {
   name: string;
   summary: string;
   /** Only the command that runs is loaded. It throws a `LoupeError`, or sets `process.exitCode` to 1 for a "no". */
-  load: () => Promise<{ define: (command: Command) => void }>;
+  load: () => Promise<{ define: (command: Command) => void | Promise<void> }>;
 }
 
 export const COMMANDS: CommandEntry[] = [
@@ -23,6 +23,8 @@ export const COMMANDS: CommandEntry[] = [
     summary: 'List, add or remove saved servers, or sign out',
     load: () => import('./servers'),
   },
+
+  { name: 'traces', summary: 'List, show, search, check and manage traces', load: () => import('./traces') },
 
   { name: 'demo', summary: 'Run the demo server', load: () => import('./demo') },
 ];

@@ -9,10 +9,22 @@ interface Subcommand {
 
 const SUBCOMMANDS: Subcommand[] = [
   { name: 'list', summary: 'List the stored traces', load: () => import('./traces/list') },
-  { name: 'show', summary: "Show a trace's calls, one message, or a summary", load: () => import('./traces/show') },
+  {
+    name: 'show',
+    summary: "Show a trace's calls, one message, or a summary",
+    load: () => import('./traces/show'),
+  },
   { name: 'search', summary: 'Search all traces', load: () => import('./traces/search') },
-  { name: 'check', summary: "Check a trace's server against the protocol", load: () => import('./traces/check') },
-  { name: 'play', summary: 'Play a trace back, or show how it stood at a moment', load: () => import('./traces/play') },
+  {
+    name: 'check',
+    summary: "Check a trace's server against the protocol",
+    load: () => import('./traces/check'),
+  },
+  {
+    name: 'play',
+    summary: 'Play a trace back, or show how it stood at a moment',
+    load: () => import('./traces/play'),
+  },
 
   { name: 'label', summary: 'Name or star a trace', load: () => import('./traces/label') },
   { name: 'rm', summary: 'Delete traces', load: () => import('./traces/rm') },
@@ -20,7 +32,9 @@ const SUBCOMMANDS: Subcommand[] = [
 ];
 
 export async function define(command: Command): Promise<void> {
-  const wanted = SUBCOMMANDS.find(({ name }) => name === ownArguments.find((word) => word !== 'traces' && word !== 'help'));
+  const wanted = SUBCOMMANDS.find(
+    ({ name }) => name === ownArguments.find((word) => word !== 'traces' && word !== 'help'),
+  );
   for (const entry of SUBCOMMANDS) {
     const subcommand = command.command(entry.name).description(entry.summary);
     if (entry === wanted) (await entry.load()).define(subcommand);

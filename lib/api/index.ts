@@ -8,6 +8,8 @@ export const GROUPS = {
   listings: () => import('./listings'),
 
   calls: () => import('./calls'),
+
+  traces: () => import('./traces'),
 };
 
 type Groups = { [Group in keyof typeof GROUPS]: Awaited<ReturnType<(typeof GROUPS)[Group]>>['procedures'] };

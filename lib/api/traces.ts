@@ -79,12 +79,15 @@ export const procedures = {
   }),
 
   /** The failed call after or before this event. It wraps around. */
-  nextFailure: procedure(callKey.extend({ backwards: z.boolean() }), ({ traceId, seq, backwards }, { store }) => {
-    const end = Number.MAX_SAFE_INTEGER;
-    return backwards
-      ? (lastFailureBefore(store, traceId, seq) ?? lastFailureBefore(store, traceId, end))
-      : (firstFailureIn(store, traceId, seq + 1, end) ?? firstFailureIn(store, traceId, 0, end));
-  }),
+  nextFailure: procedure(
+    callKey.extend({ backwards: z.boolean() }),
+    ({ traceId, seq, backwards }, { store }) => {
+      const end = Number.MAX_SAFE_INTEGER;
+      return backwards
+        ? (lastFailureBefore(store, traceId, seq) ?? lastFailureBefore(store, traceId, end))
+        : (firstFailureIn(store, traceId, seq + 1, end) ?? firstFailureIn(store, traceId, 0, end));
+    },
+  ),
 
   details: procedure(callKey, ({ traceId, seq }, { store }) => readDetails(store, traceId, seq)),
 
@@ -92,7 +95,9 @@ export const procedures = {
     readPayload(store, traceId, seq, part),
   ),
 
-  notes: procedure(traceKey.extend({ seqs: z.array(z.int()).max(MAX_ROWS) }), (input) => analysing.run('notes', input)),
+  notes: procedure(traceKey.extend({ seqs: z.array(z.int()).max(MAX_ROWS) }), (input) =>
+    analysing.run('notes', input),
+  ),
   check: procedure(traceKey, ({ traceId }) => analysing.run('check', traceId)),
   summary: procedure(traceKey, ({ traceId }) => analysing.run('summary', traceId)),
 
@@ -104,7 +109,9 @@ export const procedures = {
 
   /** Starts the search's thread, so that the first key typed does not wait for it. */
   prepareSearch: procedure(noInput, () => searching.run('prepare', undefined)),
-  search: procedure(z.object({ filter: z.string(), askedAt: z.number() }), (input) => searching.run('searchAll', input)),
+  search: procedure(z.object({ filter: z.string(), askedAt: z.number() }), (input) =>
+    searching.run('searchAll', input),
+  ),
 
   label: procedure(
     traceKey.extend({ name: z.string().optional(), starred: z.boolean().optional() }),

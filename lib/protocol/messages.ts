@@ -35,6 +35,7 @@ export function messagesIn(frame: JsonValue | undefined): JsonObject[] {
 
 /** A map key for a request id or progress token, in which `1` and `"1"` differ. */
 export function idKey(id: JsonValue | undefined): string {
+  if (isJsonObject(id) || Array.isArray(id)) return 'not an id';
   return typeof id === 'string' ? `"${id}` : String(id);
 }
 

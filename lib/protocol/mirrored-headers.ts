@@ -70,7 +70,7 @@ export function headerAnnotationProblem(inputSchema: JsonValue | undefined): str
     if (typeof header !== 'string' || !HTTP_TOKEN.test(header)) return `${label} is not a valid header name.`;
     if (!path?.length) return `${label} is not on a property that is reached through \`properties\` alone.`;
     const types = [type].flat().filter((name) => name !== 'null');
-    if (types.length !== 1 || !['string', 'integer', 'boolean'].includes(String(types[0])))
+    if (types.length !== 1 || !['string', 'integer', 'boolean'].includes(asString(types[0]) ?? ''))
       return `${label} is not on a string, integer or boolean.`;
     if (seen.has(header.toLowerCase())) return `${label} is used twice.`;
     seen.add(header.toLowerCase());

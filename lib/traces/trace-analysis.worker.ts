@@ -32,12 +32,17 @@ export interface RowNote {
 
 const jobs = {
   check: (traceId: string) => checkerOf(traceId).advance(SLICE_MS),
-  summary: (traceId: string) => summarisers.use(keyOf(traceId), () => new Summariser(store, traceId)).advance(SLICE_MS),
+  summary: (traceId: string) =>
+    summarisers.use(keyOf(traceId), () => new Summariser(store, traceId)).advance(SLICE_MS),
   notes({ traceId, seqs }: { traceId: string; seqs: number[] }): RowNote[] {
     const checker = checkerOf(traceId);
     return seqs.map((seq) => {
       const call = getCall(store, traceId, seq);
-      return { seq, tokens: call && resultSizeOf(store, traceId, call)?.tokens, violations: checker.violationsAt(seq) };
+      return {
+        seq,
+        tokens: call && resultSizeOf(store, traceId, call)?.tokens,
+        violations: checker.violationsAt(seq),
+      };
     });
   },
   tools: ({ traceId, seq }: { traceId: string; seq: number }) => toolsAt(store, traceId, seq),

@@ -25,7 +25,10 @@ export function stateOfTrace({ ending }: Pick<TraceRow, 'ending'>): string | und
   return ending === null ? 'Live' : ENDINGS[ending];
 }
 
-export function lengthOfTrace({ startedAt, lastEventAt }: Pick<TraceRow, 'startedAt' | 'lastEventAt'>): number {
+export function lengthOfTrace({
+  startedAt,
+  lastEventAt,
+}: Pick<TraceRow, 'startedAt' | 'lastEventAt'>): number {
   return lastEventAt - startedAt;
 }
 
@@ -43,5 +46,7 @@ export function tokenCaveat(): string {
 export const LONGEST_PAUSE_MS = 2000;
 
 export function describeProgress({ done, total, message }: NonNullable<RunningCall['progress']>): string {
-  return [total === undefined ? done : `${done} of ${total}`, message].filter((part) => part !== undefined).join(': ');
+  return [total === undefined ? done : `${done} of ${total}`, message]
+    .filter((part) => part !== undefined)
+    .join(': ');
 }

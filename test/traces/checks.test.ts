@@ -14,17 +14,20 @@ function violationsOf(script: Script, ignored: RuleId[] = []) {
 describe.each(Object.entries(CASES))('%s', (rule, cases) => {
   // A modern log is deprecated even when it was asked for.
   const ignored: RuleId[] = rule === 'unasked-log' ? ['deprecated'] : [];
-  test.each(cases.map((play, index) => [index + 1, play] as const))('case %i marks its message, and passes once mended', (_number, play) => {
-    const [broken, mended] = [true, false].map((bad) => {
-      const script = new Script(store);
-      play(script, bad);
-      return script;
-    });
-    const last = broken.end().eventCount;
-    mended.end();
-    expect(violationsOf(broken, ignored)).toMatchObject([{ rule, seq: last }]);
-    expect(violationsOf(mended, ignored)).toEqual([]);
-  });
+  test.each(cases.map((play, index) => [index + 1, play] as const))(
+    'case %i marks its message, and passes once mended',
+    (_number, play) => {
+      const [broken, mended] = [true, false].map((bad) => {
+        const script = new Script(store);
+        play(script, bad);
+        return script;
+      });
+      const last = broken.end().eventCount;
+      mended.end();
+      expect(violationsOf(broken, ignored)).toMatchObject([{ rule, seq: last }]);
+      expect(violationsOf(mended, ignored)).toEqual([]);
+    },
+  );
 });
 
 test('a call is marked for what folds under it', () => {
@@ -33,7 +36,9 @@ test('a call is marked for what folds under it', () => {
   script.end();
   const checker = new Checker(store, script.id);
   checker.advance();
-  expect(checker.violationsAt(call)).toMatchObject([{ rule: 'schema', seq: call + 1, message: expect.stringContaining('/result/content/0') }]);
+  expect(checker.violationsAt(call)).toMatchObject([
+    { rule: 'schema', seq: call + 1, message: expect.stringContaining('/result/content/0') },
+  ]);
 });
 
 test('an answer whose request fell into a gap of the recording is no fault', () => {
@@ -45,10 +50,33 @@ test('an answer whose request fell into a gap of the recording is no fault', () 
 });
 
 test('no message, however odd, stops the checks', () => {
-  const methods = fc.constantFrom('initialize', 'server/discover', 'tools/list', 'tools/call', 'tasks/get', 'resources/read');
-  const keys = fc.constantFrom('tools', 'content', 'task', 'taskId', 'status', 'inputRequests', 'capabilities', 'name', 'inputSchema', 'toString');
+  const methods = fc.constantFrom(
+    'initialize',
+    'server/discover',
+    'tools/list',
+    'tools/call',
+    'tasks/get',
+    'resources/read',
+  );
+  const keys = fc.constantFrom(
+    'tools',
+    'content',
+    'task',
+    'taskId',
+    'status',
+    'inputRequests',
+    'capabilities',
+    'name',
+    'inputSchema',
+    'toString',
+  );
   const { odd } = fc.letrec((tie) => ({
-    odd: fc.oneof({ maxDepth: 3 }, fc.jsonValue({ maxDepth: 0 }), fc.array(tie('odd'), { maxLength: 2 }), fc.dictionary(keys, tie('odd'))),
+    odd: fc.oneof(
+      { maxDepth: 3 },
+      fc.jsonValue({ maxDepth: 0 }),
+      fc.array(tie('odd'), { maxLength: 2 }),
+      fc.dictionary(keys, tie('odd')),
+    ),
   }));
   fc.assert(
     fc.property(fc.array(fc.tuple(methods, fc.boolean(), odd), { minLength: 1 }), (steps) => {

@@ -25,9 +25,17 @@ describe('reading a filter', () => {
     expect(parseFilter(text)).toEqual([{ field: 'text', negated: false, text }]);
   });
 
-  test.each(['is:eror', 'duration>', 'duration=5', 'duration > 5', 'tokens>5s', 'size>1,5', 'tool:', 'from:me'])(
-    '%s is refused with a hint',
-    (filter) => expect(tryParseFilter(filter).problem).toMatchObject({ code: 'usage', hint: expect.any(String) }),
+  test.each([
+    'is:eror',
+    'duration>',
+    'duration=5',
+    'duration > 5',
+    'tokens>5s',
+    'size>1,5',
+    'tool:',
+    'from:me',
+  ])('%s is refused with a hint', (filter) =>
+    expect(tryParseFilter(filter).problem).toMatchObject({ code: 'usage', hint: expect.any(String) }),
   );
 
   test('any text can be quoted', () => {
@@ -50,8 +58,15 @@ describe('filtering a trace', () => {
   const user = script.call('get_user', { name: 'Ada' }, 'born in London');
   const users = script.call('get_users', {}, 'many words '.repeat(2000), 700);
   const refund = script.call('refund', { order: 7 }, textResult('no such order', { isError: true }));
-  const job = script.client({ id: 1, method: 'tools/call', params: { name: 'job', _meta: { progressToken: 1 } } });
-  const progress = script.server({ method: 'notifications/progress', params: { progressToken: 1, progress: 1 } });
+  const job = script.client({
+    id: 1,
+    method: 'tools/call',
+    params: { name: 'job', _meta: { progressToken: 1 } },
+  });
+  const progress = script.server({
+    method: 'notifications/progress',
+    params: { progressToken: 1, progress: 1 },
+  });
   const log = script.log('disk is 100% full');
   script.wait(3000);
   script.server({ id: 1, error: { code: -32603, message: 'gave up' } });
@@ -118,7 +133,10 @@ describe('finding text however it is spelt', () => {
   test('other alphabets ignore case too, and bytes that are not UTF-8 are searched', () => {
     const script = new Script();
     const russian = script.call('a', {}, 'ОШИБКА');
-    const latin1 = script.event({ kind: 'stderr', rawBase64: Buffer.from('café closed', 'latin1').toString('base64') });
+    const latin1 = script.event({
+      kind: 'stderr',
+      rawBase64: Buffer.from('café closed', 'latin1').toString('base64'),
+    });
     expect(find(script, 'ошибка')).toEqual([russian]);
     expect(find(script, 'closed')).toEqual([latin1]);
   });
@@ -126,12 +144,18 @@ describe('finding text however it is spelt', () => {
   test('any text in a result is found', () => {
     const { store } = new Script();
     fc.assert(
-      fc.property(fc.string({ unit: 'grapheme', minLength: 1 }), fc.string({ minLength: 1 }), (wide, ascii) => {
-        const script = new Script(store);
-        const seq = script.client({ id: 1, method: 'tools/call' });
-        script.server(asPython(JSON.stringify({ jsonrpc: '2.0', id: 1, result: textResult(`${wide} ${ascii}`) })));
-        expect(find(script, `${quote(wide)} ${quote(ascii)}`)).toEqual([seq]);
-      }),
+      fc.property(
+        fc.string({ unit: 'grapheme', minLength: 1 }),
+        fc.string({ minLength: 1 }),
+        (wide, ascii) => {
+          const script = new Script(store);
+          const seq = script.client({ id: 1, method: 'tools/call' });
+          script.server(
+            asPython(JSON.stringify({ jsonrpc: '2.0', id: 1, result: textResult(`${wide} ${ascii}`) })),
+          );
+          expect(find(script, `${quote(wide)} ${quote(ascii)}`)).toEqual([seq]);
+        },
+      ),
     );
   });
 });
@@ -140,7 +164,9 @@ test('a search keeps up with a live trace', () => {
   const script = new Script();
   const slow = script.client({ id: 1, method: 'tools/call', params: { name: 'slow' } });
   const trace = script.flush();
-  const searches = ['is:running', 'is:error', 'slow'].map((filter) => new TraceSearch(script.store, trace, parseFilter(filter)));
+  const searches = ['is:running', 'is:error', 'slow'].map(
+    (filter) => new TraceSearch(script.store, trace, parseFilter(filter)),
+  );
   const found = () => searches.map((search) => (search.advance(), search.seqs(0, 10)));
   expect(found()).toEqual([[slow], [], [slow]]);
   script.server({ id: 1, result: textResult('too slow', { isError: true }) });
@@ -157,7 +183,11 @@ test('a search goes through all traces, even those that were written at the same
       script.flush();
     }
   const search = new StoreSearch(first.store, parseFilter('needle'), { perTrace: 2, total: 10 });
-  expect(search.advance().traces.map(({ trace, rows, hasMore }) => [trace.id, rows.map(({ seq }) => seq), hasMore])).toEqual([
+  expect(
+    search
+      .advance()
+      .traces.map(({ trace, rows, hasMore }) => [trace.id, rows.map(({ seq }) => seq), hasMore]),
+  ).toEqual([
     [second.id, [3], false],
     [first.id, [1, 3], true],
   ]);

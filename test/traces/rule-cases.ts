@@ -13,11 +13,18 @@ const stamps = { taskId: 't', createdAt: '2026-09-01T12:00:00Z', lastUpdatedAt: 
 const oldTask = (status: string) => ({ ...stamps, status, ttl: null });
 const newTask = (status: string, rest = {}) => ({ ...stamps, status, ttlMs: null, ...complete, ...rest });
 const withTasks = { extensions: { [TASKS_EXTENSION]: {} } };
-const form = (field: string) => ({ message: '?', requestedSchema: { ...object, properties: { [field]: { type: 'string' } } } });
+const form = (field: string) => ({
+  message: '?',
+  requestedSchema: { ...object, properties: { [field]: { type: 'string' } } },
+});
 
 function modern(script: Script) {
   const capabilities = { tools: {}, resources: {}, logging: {} };
-  script.ask('server/discover', { _meta: modernMeta() }, { ...cached, supportedVersions: ['2026-07-28'], capabilities });
+  script.ask(
+    'server/discover',
+    { _meta: modernMeta() },
+    { ...cached, supportedVersions: ['2026-07-28'], capabilities },
+  );
   return (method: string, result: object, params = {}, declared = {}) =>
     script.ask(method, { name: 'a', ...params, _meta: modernMeta(declared) }, result);
 }
@@ -35,7 +42,12 @@ function start(script: Script, _meta: object = { progressToken: 'p' }) {
   return script.client({ id: 1, method: 'tools/call', params: { name: 'a', _meta } });
 }
 
-function overHttp(script: Script, message: number | undefined, status: number, headers: Record<string, string> = {}) {
+function overHttp(
+  script: Script,
+  message: number | undefined,
+  status: number,
+  headers: Record<string, string> = {},
+) {
   const request = { method: message ? 'POST' : 'GET', message, headers: { Accept: 'text/event-stream' } };
   const exchange = script.event({ kind: 'http-request', direction: 'to-server', detail: request });
   script.event({ kind: 'http-response', direction: 'to-client', detail: { exchange, status, headers } });
@@ -48,7 +60,10 @@ function listen(script: Script, acknowledge = true) {
   const notifications = { toolsListChanged: true };
   script.client({ id: 9, method: 'subscriptions/listen', params: { notifications, _meta: modernMeta() } });
   const notify = (name: string, params = {}) =>
-    script.server({ method: `notifications/${name}`, params: { _meta: { [META.subscriptionId]: 9 }, ...params } });
+    script.server({
+      method: `notifications/${name}`,
+      params: { _meta: { [META.subscriptionId]: 9 }, ...params },
+    });
   if (acknowledge) notify('subscriptions/acknowledged', { notifications });
   return notify;
 }
@@ -60,7 +75,8 @@ function refuse(script: Script, code: unknown, method = 'tools/call', params = {
 
 export const CASES: Record<RuleId, Case[]> = {
   'only-messages': [
-    (s, bad) => s.open().event({ kind: bad ? 'stdout' : 'stderr', direction: 'to-client', raw: 'warming up' }),
+    (s, bad) =>
+      s.open().event({ kind: bad ? 'stdout' : 'stderr', direction: 'to-client', raw: 'warming up' }),
     (s, bad) => s.open().server(bad ? '{"level":30,"msg":"ready"}' : ''),
   ],
   batch: [
@@ -78,34 +94,59 @@ export const CASES: Record<RuleId, Case[]> = {
   'response-id': [
     (s, bad) => start(s.open()) && s.server({ id: bad ? '1' : 1, result: textResult('') }),
     (s, bad) => s.open().call('a', {}, '') && bad && s.server({ id: 'call-2', result: textResult('') }),
-    (s, bad) => s.open().server(bad ? { id: null, result: {} } : { id: null, error: { code: -32700, message: '?' } }),
+    (s, bad) =>
+      s.open().server(bad ? { id: null, result: {} } : { id: null, error: { code: -32700, message: '?' } }),
   ],
   schema: [
-    (s, bad) => s.open().call('a', {}, { content: [{ type: 'image', mimeType: 'image/png', data: bad ? '%%%' : 'AAAA' }] }),
+    (s, bad) =>
+      s
+        .open()
+        .call('a', {}, { content: [{ type: 'image', mimeType: 'image/png', data: bad ? '%%%' : 'AAAA' }] }),
     (s, bad) => s.open().call('a', {}, bad ? {} : { content: [] }),
     (s, bad) => list(s.open(), { inputSchema: bad ? undefined : object }),
     (s, bad) =>
-      s.open({ revision: bad ? '2025-03-26' : '2025-06-18' }).call('a', {}, { content: [{ type: 'resource_link', name: 'n', uri: 'a://b' }] }),
-    (s, bad) => s.open().server({ method: 'notifications/message', params: { level: bad ? 'warn' : 'warning', data: 1 } }),
+      s
+        .open({ revision: bad ? '2025-03-26' : '2025-06-18' })
+        .call('a', {}, { content: [{ type: 'resource_link', name: 'n', uri: 'a://b' }] }),
+    (s, bad) =>
+      s
+        .open()
+        .server({ method: 'notifications/message', params: { level: bad ? 'warn' : 'warning', data: 1 } }),
   ],
   'undeclared-feature': [(s, bad) => s.open({ server: bad ? {} : { logging: {} } }).log('hello')],
-  'unserved-list': [(s, bad) => refuse(s.open({ server: bad ? { prompts: {} } : {} }), -32601, 'prompts/list')],
+  'unserved-list': [
+    (s, bad) => refuse(s.open({ server: bad ? { prompts: {} } : {} }), -32601, 'prompts/list'),
+  ],
   'undeclared-input': [
-    (s, bad) => s.open({ client: { elicitation: bad ? { url: {} } : {} } }).server({ id: 1, method: 'elicitation/create', params: form('city') }),
+    (s, bad) =>
+      s
+        .open({ client: { elicitation: bad ? { url: {} } : {} } })
+        .server({ id: 1, method: 'elicitation/create', params: form('city') }),
     (s, bad) => {
       const inputRequests = { where: { method: 'elicitation/create', params: form('city') } };
-      modern(s)('tools/call', { ...complete, resultType: 'input_required', inputRequests }, {}, bad ? {} : { elicitation: {} });
+      modern(s)(
+        'tools/call',
+        { ...complete, resultType: 'input_required', inputRequests },
+        {},
+        bad ? {} : { elicitation: {} },
+      );
     },
   ],
   'tool-schema': [
-    (s, bad) => list(s.open(), { inputSchema: { ...object, properties: { n: { type: bad ? 'int' : 'integer' } } } }),
+    (s, bad) =>
+      list(s.open(), { inputSchema: { ...object, properties: { n: { type: bad ? 'int' : 'integer' } } } }),
     (s, bad) => {
       const $schema = bad ? undefined : 'http://json-schema.org/draft-07/schema#';
       list(s.open(), { inputSchema: { ...object, $schema, properties: { pair: { items: [{}, {}] } } } });
     },
   ],
   'output-schema': [
-    (s, bad) => list(s.open(), { outputSchema: { ...object, required: ['n'] } }).call('a', {}, textResult('', { structuredContent: bad ? {} : { n: 1 } })),
+    (s, bad) =>
+      list(s.open(), { outputSchema: { ...object, required: ['n'] } }).call(
+        'a',
+        {},
+        textResult('', { structuredContent: bad ? {} : { n: 1 } }),
+      ),
     (s, bad) => list(s.open(), { outputSchema: object }).call('a', {}, textResult('', { isError: !bad })),
   ],
   progress: [
@@ -118,19 +159,37 @@ export const CASES: Record<RuleId, Case[]> = {
     },
   ],
   'completion-size': [
-    (s, bad) => s.open({ server: { completions: {} } }).ask('completion/complete', {}, { completion: { values: Array(bad ? 101 : 100).fill('x') } }),
+    (s, bad) =>
+      s
+        .open({ server: { completions: {} } })
+        .ask('completion/complete', {}, { completion: { values: Array(bad ? 101 : 100).fill('x') } }),
   ],
   'secret-in-form': [
-    (s, bad) => s.open({ client: { elicitation: {} } }).server({ id: 1, method: 'elicitation/create', params: form(bad ? 'apiKey' : 'projectKey') }),
+    (s, bad) =>
+      s
+        .open({ client: { elicitation: {} } })
+        .server({ id: 1, method: 'elicitation/create', params: form(bad ? 'apiKey' : 'projectKey') }),
   ],
   'secret-in-log': [(s, bad) => s.open().log(`using ${bad ? `ghp_${'a'.repeat(36)}` : 'a token'}`)],
   'task-final': [
-    (s, bad) => ['completed', bad ? 'working' : 'completed'].map((status) => s.ask('tasks/get', { taskId: 't' }, oldTask(status))),
+    (s, bad) =>
+      ['completed', bad ? 'working' : 'completed'].map((status) =>
+        s.ask('tasks/get', { taskId: 't' }, oldTask(status)),
+      ),
   ],
-  'task-fields': [(s, bad) => s.open().call('a', {}, { task: { ...oldTask('working'), ttl: bad ? undefined : 5 } })],
+  'task-fields': [
+    (s, bad) => s.open().call('a', {}, { task: { ...oldTask('working'), ttl: bad ? undefined : 5 } }),
+  ],
   'task-start': [(s, bad) => s.open().call('a', {}, { task: oldTask(bad ? 'completed' : 'working') })],
   'related-task': [
-    (s, bad) => s.open().ask('tasks/result', { taskId: 't' }, textResult('', bad ? {} : { _meta: { [META.relatedTask]: { taskId: 't' } } })),
+    (s, bad) =>
+      s
+        .open()
+        .ask(
+          'tasks/result',
+          { taskId: 't' },
+          textResult('', bad ? {} : { _meta: { [META.relatedTask]: { taskId: 't' } } }),
+        ),
   ],
   'task-required': [
     (s, bad) => {
@@ -138,20 +197,28 @@ export const CASES: Record<RuleId, Case[]> = {
       list(s, { execution: { taskSupport: bad ? 'required' : 'optional' } }).call('a', {}, 'ran');
     },
   ],
-  'task-handle': [(s, bad) => modern(s)('tools/call', newTask('working', { resultType: 'task' }), {}, bad ? {} : withTasks)],
+  'task-handle': [
+    (s, bad) => modern(s)('tools/call', newTask('working', { resultType: 'task' }), {}, bad ? {} : withTasks),
+  ],
   'task-payload': [
     (s, bad) => modern(s)('tasks/get', newTask('completed', bad ? {} : { result: textResult('') })),
     (s, bad) => {
       const ask = modern(s);
-      for (const key of ['a', 'a', 'b', bad ? 'a' : 'c']) ask('tasks/get', newTask('input_required', { inputRequests: { [key]: {} } }));
+      for (const key of ['a', 'a', 'b', bad ? 'a' : 'c'])
+        ask('tasks/get', newTask('input_required', { inputRequests: { [key]: {} } }));
     },
   ],
   'http-response': [
     (s, bad) => overHttp(s, s.open().client({ method: 'notifications/roots/list_changed' }), bad ? 200 : 202),
-    (s, bad) => overHttp(s, start(s.open()), 200, { 'content-type': bad ? 'text/plain' : 'application/json; charset=utf-8' }),
+    (s, bad) =>
+      overHttp(s, start(s.open()), 200, {
+        'content-type': bad ? 'text/plain' : 'application/json; charset=utf-8',
+      }),
   ],
   'http-get': [(s, bad) => overHttp(s.open(), undefined, bad ? 200 : 405, { 'content-type': 'text/html' })],
-  'session-id': [(s, bad) => overHttp(s, start(s.open()), 200, { ...stream, 'mcp-session-id': bad ? 'a b' : 'a-b' })],
+  'session-id': [
+    (s, bad) => overHttp(s, start(s.open()), 200, { ...stream, 'mcp-session-id': bad ? 'a b' : 'a-b' }),
+  ],
   discover: [
     (s, bad) => {
       refuse(s, -32601, 'server/discover', { _meta: modernMeta() });
@@ -159,7 +226,10 @@ export const CASES: Record<RuleId, Case[]> = {
       else list(s.open());
     },
   ],
-  'result-type': [(s, bad) => modern(s)('tools/call', textResult('', { ...complete, resultType: bad ? undefined : 'complete' }))],
+  'result-type': [
+    (s, bad) =>
+      modern(s)('tools/call', textResult('', { ...complete, resultType: bad ? undefined : 'complete' })),
+  ],
   'server-request': [(s, bad) => (bad ? modern(s) : s.open()) && s.server({ id: 1, method: 'ping' })],
   'cache-hints': [
     (s, bad) => modern(s)('resources/list', { ...cached, resources: [], ttlMs: bad ? -1 : 5 }),
@@ -170,8 +240,18 @@ export const CASES: Record<RuleId, Case[]> = {
     },
   ],
   'input-required': [
-    (s, bad) => modern(s)('tools/call', { ...complete, resultType: 'input_required', requestState: bad ? undefined : 's' }),
-    (s, bad) => modern(s)(bad ? 'resources/list' : 'resources/read', { ...complete, resultType: 'input_required', requestState: 's' }),
+    (s, bad) =>
+      modern(s)('tools/call', {
+        ...complete,
+        resultType: 'input_required',
+        requestState: bad ? undefined : 's',
+      }),
+    (s, bad) =>
+      modern(s)(bad ? 'resources/list' : 'resources/read', {
+        ...complete,
+        resultType: 'input_required',
+        requestState: 's',
+      }),
   ],
   'header-annotation': [
     (s, bad) => {
@@ -184,7 +264,10 @@ export const CASES: Record<RuleId, Case[]> = {
     (s, bad) => listen(s)('tools/list_changed', bad ? { _meta: {} } : {}),
     (s, bad) => listen(s)(bad ? 'resources/list_changed' : 'tools/list_changed'),
   ],
-  'unasked-log': [(s, bad) => modern(s) && start(s, modernMeta({}, bad ? {} : { [META.logLevel]: 'info' })) && s.log('hello')],
+  'unasked-log': [
+    (s, bad) =>
+      modern(s) && start(s, modernMeta({}, bad ? {} : { [META.logLevel]: 'info' })) && s.log('hello'),
+  ],
   cancellation: [
     (s, bad) => listen(s)('cancelled', { requestId: bad ? 4 : 9 }),
     (s, bad) => {
@@ -200,22 +283,39 @@ export const CASES: Record<RuleId, Case[]> = {
     (s, bad) => modern(s) && refuse(s, bad ? -32050 : -32021, 'tools/call', { _meta: modernMeta() }),
     (s, bad) => modern(s)('resources/read', { ...cached, contents: bad ? [] : [{ uri: 'a://b', text: '' }] }),
   ],
-  'tool-name': [(s, bad) => list(s.open(), { name: bad ? 'get user' : 'get.user' }), (s, bad) => list(s.open(), {}, { name: bad ? 'a' : 'A' })],
-  'text-fallback': [(s, bad) => s.open().call('a', {}, { ...(bad ? { content: [] } : textResult('{}')), structuredContent: {} })],
+  'tool-name': [
+    (s, bad) => list(s.open(), { name: bad ? 'get user' : 'get.user' }),
+    (s, bad) => list(s.open(), {}, { name: bad ? 'a' : 'A' }),
+  ],
+  'text-fallback': [
+    (s, bad) =>
+      s.open().call('a', {}, { ...(bad ? { content: [] } : textResult('{}')), structuredContent: {} }),
+  ],
   'early-request': [
     (s, bad) => {
-      s.open({ client: { roots: {} } }).client({ id: 1, method: 'initialize', params: { capabilities: { roots: {} } } });
+      s.open({ client: { roots: {} } }).client({
+        id: 1,
+        method: 'initialize',
+        params: { capabilities: { roots: {} } },
+      });
       s.server({ id: 1, method: bad ? 'roots/list' : 'ping' });
     },
   ],
-  'server-info': [(s, bad) => modern(s)('tools/call', textResult('', { ...complete, _meta: bad ? {} : named }))],
+  'server-info': [
+    (s, bad) => modern(s)('tools/call', textResult('', { ...complete, _meta: bad ? {} : named })),
+  ],
   'tool-order': [
     (s, bad) => {
       const ask = modern(s);
-      for (const names of ['ab', bad ? 'ba' : 'ab']) ask('tools/list', { ...cached, tools: [...names].map((name) => ({ name, inputSchema: object })) });
+      for (const names of ['ab', bad ? 'ba' : 'ab'])
+        ask('tools/list', { ...cached, tools: [...names].map((name) => ({ name, inputSchema: object })) });
     },
   ],
-  'stream-buffering': [(s, bad) => modern(s) && overHttp(s, start(s, modernMeta()), 200, bad ? { 'content-type': 'text/event-stream' } : stream)],
+  'stream-buffering': [
+    (s, bad) =>
+      modern(s) &&
+      overHttp(s, start(s, modernMeta()), 200, bad ? { 'content-type': 'text/event-stream' } : stream),
+  ],
   'stream-end': [
     (s, bad) => {
       modern(s);
@@ -230,7 +330,10 @@ export const CASES: Record<RuleId, Case[]> = {
       modern(s)('tools/list', { ...cached, tools: [{ name: 'a', inputSchema: { ...object, properties } }] });
     },
   ],
-  'unportable-code': [(s, bad) => modern(s) && refuse(s, -32000, bad ? 'tools/call' : 'initialize', bad ? { _meta: modernMeta() } : {})],
+  'unportable-code': [
+    (s, bad) =>
+      modern(s) && refuse(s, -32000, bad ? 'tools/call' : 'initialize', bad ? { _meta: modernMeta() } : {}),
+  ],
   'too-deep': [
     (s, bad) => {
       const depth = bad ? 50_000 : 5;
@@ -241,8 +344,15 @@ export const CASES: Record<RuleId, Case[]> = {
   ],
   deprecated: [
     (s, bad) => {
-      const inputRequests = { it: bad ? { method: 'roots/list' } : { method: 'elicitation/create', params: form('city') } };
-      modern(s)('tools/call', { ...complete, resultType: 'input_required', inputRequests }, {}, { roots: {}, elicitation: {} });
+      const inputRequests = {
+        it: bad ? { method: 'roots/list' } : { method: 'elicitation/create', params: form('city') },
+      };
+      modern(s)(
+        'tools/call',
+        { ...complete, resultType: 'input_required', inputRequests },
+        {},
+        { roots: {}, elicitation: {} },
+      );
     },
   ],
 };

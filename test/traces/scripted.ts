@@ -7,7 +7,10 @@ import { getTrace, type TraceEnding } from '@/prisma-free-db/traces';
 
 export const START = Date.UTC(2026, 8, 1, 12);
 
-export const textResult = (text: string, rest: object = {}) => ({ content: [{ type: 'text', text }], ...rest });
+export const textResult = (text: string, rest: object = {}) => ({
+  content: [{ type: 'text', text }],
+  ...rest,
+});
 
 export const modernMeta = (capabilities: object = {}, rest: object = {}) => ({
   [META.protocolVersion]: '2026-07-28',
@@ -42,7 +45,11 @@ export class Script {
   }
 
   client(message: object) {
-    return this.event({ kind: 'message', direction: 'to-server', raw: JSON.stringify({ jsonrpc: '2.0', ...message }) });
+    return this.event({
+      kind: 'message',
+      direction: 'to-server',
+      raw: JSON.stringify({ jsonrpc: '2.0', ...message }),
+    });
   }
 
   server(message: object | string, detail?: NewEvent['detail']) {
@@ -60,7 +67,12 @@ export class Script {
   }
 
   call(name: string, args: object, result: object | string, ms = 0) {
-    return this.ask('tools/call', { name, arguments: args }, typeof result === 'string' ? textResult(result) : result, ms);
+    return this.ask(
+      'tools/call',
+      { name, arguments: args },
+      typeof result === 'string' ? textResult(result) : result,
+      ms,
+    );
   }
 
   log(data: string) {

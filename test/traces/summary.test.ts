@@ -3,13 +3,19 @@ import { countText, countTool } from '@/lib/cost/count';
 import { Summariser } from '@/lib/traces/summary/summary';
 import { Script, textResult } from './scripted';
 
-const tool = (name: string, rest = {}) => ({ name, description: `Does ${name}.`, inputSchema: { type: 'object' }, ...rest });
+const tool = (name: string, rest = {}) => ({
+  name,
+  description: `Does ${name}.`,
+  inputSchema: { type: 'object' },
+  ...rest,
+});
 
 function session() {
   const script = new Script().open();
   script.ask('tools/list', {}, { tools: [tool('echo'), tool('dump')], nextCursor: '' });
   script.ask('tools/list', { cursor: '' }, { tools: [tool('idle')] });
-  for (let ms = 0; ms < 100; ms++) script.call('echo', { ms }, textResult('hello there', { isError: ms < 3 }), ms);
+  for (let ms = 0; ms < 100; ms++)
+    script.call('echo', { ms }, textResult('hello there', { isError: ms < 3 }), ms);
   const dump = script.call('dump', {}, 'word after word '.repeat(12_000));
   return { script, dump };
 }
@@ -27,7 +33,10 @@ test("each tool's calls, errors, percentiles and tokens", () => {
   });
   expect(summary.neverCalled).toEqual([{ name: 'idle', tokens: countTool(tool('idle')) }]);
   expect(summary.oversized).toMatchObject([
-    { seq: dump, verdicts: [expect.stringContaining('Claude Code saves'), expect.stringContaining('Codex keeps')] },
+    {
+      seq: dump,
+      verdicts: [expect.stringContaining('Claude Code saves'), expect.stringContaining('Codex keeps')],
+    },
   ]);
   const { listing, arguments: sent, results } = summary.tokens;
   expect(summary.growth.at(-1)).toEqual({ seq: dump, title: 'dump', tokens: listing + sent + results });

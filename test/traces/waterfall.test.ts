@@ -9,43 +9,63 @@ import { iterateEvents } from '@/prisma-free-db/events';
 import { firstFailureIn } from '@/prisma-free-db/inspection';
 import { modernMeta, Script, textResult } from './scripted';
 
-const waterfallOf = ({ store, id }: Script, open: number[] = []) => new Waterfall(store, id, allRows(store, id), open);
+const waterfallOf = ({ store, id }: Script, open: number[] = []) =>
+  new Waterfall(store, id, allRows(store, id), open);
 
 test('any window, with any calls open, is that slice of the whole list', () => {
   const { store } = new Script();
   const step = fc.tuple(fc.constantFrom('start', 'progress', 'answer', 'stderr', 'flush'), fc.nat(3));
   fc.assert(
-    fc.property(fc.array(step, { maxLength: 60, size: 'max' }), fc.nat(40), fc.nat(20), fc.nat(), (steps, start, count, dice) => {
-      const script = new Script(store);
-      for (const [kind, id] of steps) {
-        if (kind === 'start') script.client({ id, method: 'tools/call', params: { _meta: { progressToken: id } } });
-        if (kind === 'progress') script.server({ method: 'notifications/progress', params: { progressToken: id } });
-        if (kind === 'answer') script.server({ id, result: {} });
-        if (kind === 'stderr') script.event({ kind: 'stderr', raw: 'line' });
-        if (kind === 'flush') script.flush();
-      }
-      script.end();
-      const events = [...iterateEvents(store, script.id)];
-      const top = events.filter(({ seq, callSeq }) => (callSeq ?? seq) === seq).map(({ seq }) => seq);
-      const open = top.filter((seq) => (dice >> (seq % 30)) & 1);
-      const under = (call: number) => events.filter(({ seq, callSeq }) => callSeq === call && seq !== call);
-      const whole = top.flatMap((seq) => [seq, ...(open.includes(seq) ? under(seq).map((event) => event.seq) : [])]);
+    fc.property(
+      fc.array(step, { maxLength: 60, size: 'max' }),
+      fc.nat(40),
+      fc.nat(20),
+      fc.nat(),
+      (steps, start, count, dice) => {
+        const script = new Script(store);
+        for (const [kind, id] of steps) {
+          if (kind === 'start')
+            script.client({ id, method: 'tools/call', params: { _meta: { progressToken: id } } });
+          if (kind === 'progress')
+            script.server({ method: 'notifications/progress', params: { progressToken: id } });
+          if (kind === 'answer') script.server({ id, result: {} });
+          if (kind === 'stderr') script.event({ kind: 'stderr', raw: 'line' });
+          if (kind === 'flush') script.flush();
+        }
+        script.end();
+        const events = [...iterateEvents(store, script.id)];
+        const top = events.filter(({ seq, callSeq }) => (callSeq ?? seq) === seq).map(({ seq }) => seq);
+        const open = top.filter((seq) => (dice >> (seq % 30)) & 1);
+        const under = (call: number) => events.filter(({ seq, callSeq }) => callSeq === call && seq !== call);
+        const whole = top.flatMap((seq) => [
+          seq,
+          ...(open.includes(seq) ? under(seq).map((event) => event.seq) : []),
+        ]);
 
-      const waterfall = waterfallOf(script, open);
-      const window = waterfall.window(start, count);
-      expect(window.total).toBe(whole.length);
-      expect(window.rows.map(({ seq }) => seq)).toEqual(whole.slice(start, start + count));
-      for (const { seq, callSeq } of events)
-        expect(waterfall.locate(seq)).toBe(whole.indexOf(whole.includes(seq) ? seq : callSeq!));
-    }),
+        const waterfall = waterfallOf(script, open);
+        const window = waterfall.window(start, count);
+        expect(window.total).toBe(whole.length);
+        expect(window.rows.map(({ seq }) => seq)).toEqual(whole.slice(start, start + count));
+        for (const { seq, callSeq } of events)
+          expect(waterfall.locate(seq)).toBe(whole.indexOf(whole.includes(seq) ? seq : callSeq!));
+      },
+    ),
   );
 });
 
 test('progress, logs, input rounds and task polls fold under their call', () => {
   const script = new Script();
   const params = { name: 'deploy', arguments: { to: 'eu' }, _meta: modernMeta({}, { progressToken: 'p' }) };
-  const call = script.ask('tools/call', params, { resultType: 'input_required', inputRequests: { ok: {} }, requestState: 's' });
-  script.client({ id: 2, method: 'tools/call', params: { ...params, requestState: 's', inputResponses: { ok: 1 } } });
+  const call = script.ask('tools/call', params, {
+    resultType: 'input_required',
+    inputRequests: { ok: {} },
+    requestState: 's',
+  });
+  script.client({
+    id: 2,
+    method: 'tools/call',
+    params: { ...params, requestState: 's', inputResponses: { ok: 1 } },
+  });
   script.server({ method: 'notifications/progress', params: { progressToken: 'p', progress: 1, total: 2 } });
   script.log('building');
   script.server({ id: 2, result: { resultType: 'task', taskId: 't', status: 'working' } });
@@ -55,7 +75,11 @@ test('progress, logs, input rounds and task polls fold under their call', () => 
   expect(waterfallOf(script).window(0, 10).rows).toMatchObject([
     { title: 'deploy', preview: 'to: "eu"', folded: 7, call: { status: 'ok', rounds: 2 } },
   ]);
-  expect(waterfallOf(script, [call]).window(1, 10).rows.map(({ title, preview }) => `${title}|${preview}`)).toEqual([
+  expect(
+    waterfallOf(script, [call])
+      .window(1, 10)
+      .rows.map(({ title, preview }) => `${title}|${preview}`),
+  ).toEqual([
     'result|Needs input: ok',
     'tools/call|ok: 1',
     'progress|1 of 2',
@@ -106,7 +130,8 @@ test("a call's details hold its own HTTP exchange, though another ran beside it"
   script.event({ kind: 'http-response', direction: 'to-client', detail: { exchange: second, status: 503 } });
   script.event({ kind: 'http-response', direction: 'to-client', detail: { exchange: first, status: 200 } });
   script.end();
-  const statusesOf = (seq: number) => readDetails(script.store, script.id, seq).exchanges.map(({ response }) => response?.status);
+  const statusesOf = (seq: number) =>
+    readDetails(script.store, script.id, seq).exchanges.map(({ response }) => response?.status);
   expect([statusesOf(one), statusesOf(two)]).toEqual([[200], [503]]);
 });
 

@@ -22,8 +22,11 @@ function collectRule(name: string, earlier: string[] = []): string[] {
 
 function printReport(report: CheckReport): void {
   for (const { rule, level, count, violations } of report.rules) {
-    print(`${paint(level === 'must' ? 'red' : 'yellow', level.toUpperCase())} ${paint('bold', rule)}  ${RULES[rule].text}`);
-    for (const { seq, message } of violations.slice(0, SHOWN_PER_RULE)) print(safe(`  event ${seq}: ${message}`));
+    print(
+      `${paint(level === 'must' ? 'red' : 'yellow', level.toUpperCase())} ${paint('bold', rule)}  ${RULES[rule].text}`,
+    );
+    for (const { seq, message } of violations.slice(0, SHOWN_PER_RULE))
+      print(safe(`  event ${seq}: ${message}`));
     if (count > SHOWN_PER_RULE) print(`  … and ${formatCount(count - SHOWN_PER_RULE)} more`);
     print();
   }
@@ -41,11 +44,20 @@ export function define(command: Command): void {
         const report = new Checker(store, trace.id, ignore).advance();
         const { counts, messages, rules } = report;
         if (messages + rules.length === 0)
-          throw new LoupeError('invalid-input', 'The trace has no messages to check.', 'Record a session in which the server answers.');
+          throw new LoupeError(
+            'invalid-input',
+            'The trace has no messages to check.',
+            'Record a session in which the server answers.',
+          );
         const passed = counts.must === 0 && !(strict && counts.should > 0);
         if (!passed) process.exitCode = 1;
         if (!json) return printReport(report);
-        printJson({ passed, messages, counts, rules: rules.map((broken) => ({ ...broken, text: RULES[broken.rule].text })) });
+        printJson({
+          passed,
+          messages,
+          counts,
+          rules: rules.map((broken) => ({ ...broken, text: RULES[broken.rule].text })),
+        });
       }),
     );
 }

@@ -9,7 +9,7 @@ import type { TraceRow } from '@/prisma-free-db/traces';
 import { type Column, remark } from '../../terminal/output';
 
 export const TRACE_HELP = "an id, `last`, or a trace file's path";
-export const FILTER_HELP = "text, method:, tool:, is:error, duration>, tokens>, size>, at>; ! or - negates";
+export const FILTER_HELP = 'text, method:, tool:, is:error, duration>, tokens>, size>, at>; ! or - negates';
 
 export function openTraces(): Store {
   const store = openStore();
@@ -17,7 +17,10 @@ export function openTraces(): Store {
   return store;
 }
 
-export function readTrace(reference: string, work: (store: Store, trace: TraceRow) => Promise<void> | void): Promise<void> {
+export function readTrace(
+  reference: string,
+  work: (store: Store, trace: TraceRow) => Promise<void> | void,
+): Promise<void> {
   return withTrace(openTraces(), reference, work, (warning) => remark(warning, 'yellow'));
 }
 
@@ -25,7 +28,11 @@ export function readTrace(reference: string, work: (store: Store, trace: TraceRo
 export function storedTrace(store: Store, reference: string): TraceRow {
   const trace = findTrace(store, reference);
   if (trace) return trace;
-  throw new LoupeError('not-found', `There is no stored trace ${reference}.`, 'Give an id from `mcp-loupe traces list`.');
+  throw new LoupeError(
+    'not-found',
+    `There is no stored trace ${reference}.`,
+    'Give an id from `mcp-loupe traces list`.',
+  );
 }
 
 export type CountedRow = WaterfallRow & { tokens?: number };

@@ -22,11 +22,18 @@ function list(named: string | undefined, { json, limit, starred, failed }: Optio
   const total = countTraces(store, selection);
   const { bytes } = storeSize(store);
   if (json) {
-    const listed = traces.map(({ config: _config, meta: _meta, ...trace }) => ({ ...trace, starred: trace.starred === 1 }));
+    const listed = traces.map(({ config: _config, meta: _meta, ...trace }) => ({
+      ...trace,
+      starred: trace.starred === 1,
+    }));
     return printJson({ traces: listed, total, storeBytes: bytes });
   }
   if (total === 0)
-    return remark(countTraces(store) > 0 ? 'No trace matches.' : 'There is no trace yet. Call a tool, or use `mcp-loupe record`.');
+    return remark(
+      countTraces(store) > 0
+        ? 'No trace matches.'
+        : 'There is no trace yet. Call a tool, or use `mcp-loupe record`.',
+    );
   printTable(
     [
       { title: 'Id' },

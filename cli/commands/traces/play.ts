@@ -46,12 +46,21 @@ function showMoment(store: Store, trace: TraceRow, { at, seq = trace.eventCount,
       [title, needsInput && 'needs input', progress && describeProgress(progress)].filter(Boolean).join('  '),
     ),
   );
-  printSection('Tasks', moment.tasks.map((task) => `${task.title}  ${task.status}  ${task.statusMessage ?? ''}`));
+  printSection(
+    'Tasks',
+    moment.tasks.map((task) => `${task.title}  ${task.status}  ${task.statusMessage ?? ''}`),
+  );
   printSection(
     'Latest results',
-    moment.results.map((call) => `${call.title}  ${STATUS_LABELS[call.status]}  ${formatDuration(call.duration)}  ${call.preview}`),
+    moment.results.map(
+      (call) =>
+        `${call.title}  ${STATUS_LABELS[call.status]}  ${formatDuration(call.duration)}  ${call.preview}`,
+    ),
   );
-  printSection('Tools', tools.map(({ name, change }) => (change ? `${name} (${change})` : name)));
+  printSection(
+    'Tools',
+    tools.map(({ name, change }) => (change ? `${name} (${change})` : name)),
+  );
 }
 
 async function play(store: Store, trace: TraceRow, { speed, pauses }: Options): Promise<void> {
@@ -66,7 +75,9 @@ async function play(store: Store, trace: TraceRow, { speed, pauses }: Options): 
     const call = event.callSeq === null ? undefined : getCall(store, trace.id, event.callSeq);
     const name = [title, call?.name].filter(Boolean).join(' ');
     const offset = paint('dim', formatOffset(event.at - trace.startedAt));
-    print(`${offset} ${arrowOf(event)} ${paint(severity === 'error' ? 'red' : 'bold', name)}  ${safe(preview)}`);
+    print(
+      `${offset} ${arrowOf(event)} ${paint(severity === 'error' ? 'red' : 'bold', name)}  ${safe(preview)}`,
+    );
   }
 }
 
@@ -76,7 +87,11 @@ export function define(command: Command): void {
     .option('--speed <factor>', 'how much faster than it was recorded', parseSpeed, 1)
     .option('--pauses', `keep pauses of over ${LONGEST_PAUSE_MS / 1000} s`)
     .option('--at <time>', 'show how things stood this long after the start', duration)
-    .addOption(new Option('--seq <number>', 'show how things stood after this event').argParser(wholeNumber(0)).conflicts('at'))
+    .addOption(
+      new Option('--seq <number>', 'show how things stood after this event')
+        .argParser(wholeNumber(0))
+        .conflicts('at'),
+    )
     .option('--json', 'print that moment, or the last, as JSON')
     .action((reference: string, options: Options) =>
       readTrace(reference, (store, trace) => {

@@ -18,7 +18,8 @@ interface Options {
 /** A unit is required, and there is no `m`, which could be read as minutes or as months. */
 function age(text: string): number {
   const [, amount, unit = ''] = /^(\d+(?:\.\d+)?)([hdw])$/.exec(text) ?? [];
-  if (amount === undefined) throw new InvalidArgumentError('Give hours, days or weeks, as in 12h, 30d or 2w.');
+  if (amount === undefined)
+    throw new InvalidArgumentError('Give hours, days or weeks, as in 12h, 30d or 2w.');
   return Number(amount) * (HOURS[unit] ?? 0) * 3_600_000;
 }
 
@@ -28,14 +29,26 @@ function prune({ olderThan, keep, all, dryRun, json }: Options): void {
   const ids = traces.map(({ id }) => id);
   if (dryRun) {
     if (json) return printJson({ wouldDelete: ids });
-    const rows = traces.map((trace) => [trace.id, formatDateTime(trace.startedAt), formatBytes(trace.bytes), trace.name]);
-    if (rows.length > 0) printTable([{ title: 'Id' }, { title: 'Started' }, { title: 'Size', align: 'right' }, { title: 'Name' }], rows);
+    const rows = traces.map((trace) => [
+      trace.id,
+      formatDateTime(trace.startedAt),
+      formatBytes(trace.bytes),
+      trace.name,
+    ]);
+    if (rows.length > 0)
+      printTable(
+        [{ title: 'Id' }, { title: 'Started' }, { title: 'Size', align: 'right' }, { title: 'Name' }],
+        rows,
+      );
     return remark(`${plural(ids.length, 'trace')} would be deleted.`);
   }
   const pruned = pruneTraces(store, ids);
   if (json) return printJson(pruned);
-  remark(`Deleted ${plural(ids.length, 'trace')} and freed ${formatBytes(pruned.freedBytes)}. The store takes ${formatBytes(pruned.storeBytes)}.`);
-  if (olderThan === undefined && keep === undefined && !all) remark('To delete traces, add --older-than 30d, --keep 100 or --all.');
+  remark(
+    `Deleted ${plural(ids.length, 'trace')} and freed ${formatBytes(pruned.freedBytes)}. The store takes ${formatBytes(pruned.storeBytes)}.`,
+  );
+  if (olderThan === undefined && keep === undefined && !all)
+    remark('To delete traces, add --older-than 30d, --keep 100 or --all.');
 }
 
 export function define(command: Command): void {

@@ -13,6 +13,9 @@ export function define(command: Command): void {
       const deleted = [...new Set(references.map((reference) => storedTrace(store, reference).id))];
       removeTraces(store, deleted);
       if (json) printJson({ deleted });
-      else remark(`Deleted ${plural(deleted.length, 'trace')}. \`mcp-loupe traces prune\` gives the space back to the disk.`);
+      else
+        remark(
+          `Deleted ${plural(deleted.length, 'trace')}. \`mcp-loupe traces prune\` gives the space back to the disk.`,
+        );
     });
 }

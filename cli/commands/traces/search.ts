@@ -20,17 +20,27 @@ function search(store: Store, terms: Term[], { limit, json }: Options, only?: Tr
   const found = new StoreSearch(store, terms, { perTrace: limit, total: limit }, only).advance();
   const groups = found.traces.map(({ trace, rows }) => ({
     trace,
-    rows: rows.map((row) => ({ ...row, tokens: row.call && resultSizeOf(store, trace.id, row.call)?.tokens })),
+    rows: rows.map((row) => ({
+      ...row,
+      tokens: row.call && resultSizeOf(store, trace.id, row.call)?.tokens,
+    })),
   }));
   const isComplete = found.unsearched === 0 && !found.traces.some(({ hasMore }) => hasMore);
   if (groups.length === 0) process.exitCode = 1;
   if (json) {
-    const hits = groups.flatMap(({ trace, rows }) => rows.map((row) => ({ traceId: trace.id, traceName: trace.name, ...row })));
+    const hits = groups.flatMap(({ trace, rows }) =>
+      rows.map((row) => ({ traceId: trace.id, traceName: trace.name, ...row })),
+    );
     return printJson({ hits, isComplete });
   }
   for (const { trace, rows } of groups) {
-    print(`${paint('bold', trace.name)}  ${paint('dim', `${trace.id} · ${formatDateTime(trace.startedAt)}`)}`);
-    printTable(ROW_COLUMNS, rows.map((row) => cellsOf(row, trace.startedAt)));
+    print(
+      `${paint('bold', trace.name)}  ${paint('dim', `${trace.id} · ${formatDateTime(trace.startedAt)}`)}`,
+    );
+    printTable(
+      ROW_COLUMNS,
+      rows.map((row) => cellsOf(row, trace.startedAt)),
+    );
     print();
   }
   if (groups.length === 0) remark('Nothing matches.');
@@ -50,7 +60,11 @@ export function define(command: Command): void {
       if (unknown) command.error(`error: unknown option '${unknown}'`);
       const terms = parseFilter([...words, ...(commandAfterDashes ?? [])].join(' '));
       if (terms.length === 0)
-        throw new LoupeError('usage', 'There is nothing to search for.', "Try: mcp-loupe traces search 'is:error timeout'");
+        throw new LoupeError(
+          'usage',
+          'There is nothing to search for.',
+          "Try: mcp-loupe traces search 'is:error timeout'",
+        );
       if (options.trace === undefined) return search(openTraces(), terms, options);
       await readTrace(options.trace, (store, trace) => search(store, terms, options, [trace]));
     });

@@ -49,20 +49,31 @@ function showRows(store: Store, trace: TraceRow, { filter, sort, unfold, skip, l
   const list = search ?? allRows(store, trace.id);
   const open = unfold ? list.seqs(0, skip + limit) : [];
   const window = new Waterfall(store, trace.id, list, open).window(skip, limit, soughtText(terms));
-  const rows = window.rows.map((row) => ({ ...row, tokens: row.call && resultSizeOf(store, trace.id, row.call)?.tokens }));
+  const rows = window.rows.map((row) => ({
+    ...row,
+    tokens: row.call && resultSizeOf(store, trace.id, row.call)?.tokens,
+  }));
   const { config: _config, meta: _meta, ...header } = trace;
-  if (json) return printJson({ trace: { ...header, starred: trace.starred === 1 }, total: window.total, rows });
+  if (json)
+    return printJson({ trace: { ...header, starred: trace.starred === 1 }, total: window.total, rows });
 
   printHeading(trace);
-  if (rows.length === 0) return remark(terms.length > 0 ? 'Nothing matches the filter.' : 'There are no rows here.');
-  printTable(ROW_COLUMNS, rows.map((row) => cellsOf(row, trace.startedAt)));
+  if (rows.length === 0)
+    return remark(terms.length > 0 ? 'Nothing matches the filter.' : 'There are no rows here.');
+  printTable(
+    ROW_COLUMNS,
+    rows.map((row) => cellsOf(row, trace.startedAt)),
+  );
   const shown = skip + rows.length;
-  if (shown < window.total) remark(`${formatCount(window.total - shown)} more. See them with --skip ${shown}.`);
+  if (shown < window.total)
+    remark(`${formatCount(window.total - shown)} more. See them with --skip ${shown}.`);
 }
 
 function showEvent(store: Store, trace: TraceRow, seq: number, json?: boolean): void {
   const { row, exchanges } = readDetails(store, trace.id, seq);
-  const events = [seq, row.call?.responseSeq ?? 0].flatMap((one) => getEvent(store, trace.id, one) ?? []).map(eventOf);
+  const events = [seq, row.call?.responseSeq ?? 0]
+    .flatMap((one) => getEvent(store, trace.id, one) ?? [])
+    .map(eventOf);
   const tokens = row.call && resultSizeOf(store, trace.id, row.call)?.tokens;
   if (json) return printJson({ row: { ...row, tokens }, events, exchanges });
 
@@ -94,7 +105,9 @@ export function define(command: Command): void {
         .argParser(wholeNumber(1))
         .conflicts(ofRows),
     )
-    .addOption(new Option('--summary', "each tool's calls, errors, latency and tokens").conflicts([...ofRows, 'seq']))
+    .addOption(
+      new Option('--summary', "each tool's calls, errors, latency and tokens").conflicts([...ofRows, 'seq']),
+    )
     .option('--json', 'print JSON')
     .action((reference: string, options: Options) =>
       readTrace(reference, (store, trace) => {

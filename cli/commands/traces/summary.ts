@@ -27,7 +27,9 @@ export function showSummary(store: Store, trace: TraceRow, json?: boolean): void
         name,
         formatCount(calls),
         formatCount(errors),
-        ...(['p50', 'p95', 'p99', 'max'] as const).map((rank) => (latency ? formatDuration(latency[rank]) : '')),
+        ...(['p50', 'p95', 'p99', 'max'] as const).map((rank) =>
+          latency ? formatDuration(latency[rank]) : '',
+        ),
         formatCount(resultTokens),
         formatCount(largestResult),
       ]),
@@ -37,14 +39,21 @@ export function showSummary(store: Store, trace: TraceRow, json?: boolean): void
     `\n${paint('bold', `Context: ${total}`)} (${formatCount(tokens.listing)} of tool definitions, ${formatCount(tokens.arguments)} of arguments, ${formatCount(tokens.results)} of results)`,
   );
 
-  if (oversized.length > 0) print(`\n${paint('bold', `${plural(summary.oversizedCount, 'result')} over a host's limit`)}`);
+  if (oversized.length > 0)
+    print(`\n${paint('bold', `${plural(summary.oversizedCount, 'result')} over a host's limit`)}`);
   for (const { seq, tool, tokens: size, verdicts } of oversized)
     print(safe(`  ${tool} at ${seq}, ${plural(size, 'token')}. ${verdicts.join(' ')}`));
 
   if (neverCalled.length > 0) {
-    const cost = plural(sumOf(neverCalled, (tool) => tool.tokens), 'token');
-    print(`\n${paint('bold', `Never called: ${formatCount(neverCalled.length)} of ${plural(summary.listedTools, 'tool')}, ${cost}`)}`);
-    for (const tool of neverCalled.slice(0, MAX_UNUSED_SHOWN)) print(safe(`  ${formatCount(tool.tokens).padStart(7)}  ${tool.name}`));
+    const cost = plural(
+      sumOf(neverCalled, (tool) => tool.tokens),
+      'token',
+    );
+    print(
+      `\n${paint('bold', `Never called: ${formatCount(neverCalled.length)} of ${plural(summary.listedTools, 'tool')}, ${cost}`)}`,
+    );
+    for (const tool of neverCalled.slice(0, MAX_UNUSED_SHOWN))
+      print(safe(`  ${formatCount(tool.tokens).padStart(7)}  ${tool.name}`));
     if (neverCalled.length > MAX_UNUSED_SHOWN) print('  … and more, which --json lists.');
   }
   remark(`\n${tokenCaveat()}`);

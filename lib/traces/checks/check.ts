@@ -1,5 +1,5 @@
 import type { EventRow } from '@/prisma-free-db/events';
-import type { JsonValue } from '../../json/value';
+import { asString, type JsonValue } from '../../json/value';
 import type { EventDetail } from '../events';
 import type { ClientMessage, Conversation, ServerMessage } from './conversation';
 import type { RuleId } from './rules';
@@ -23,4 +23,9 @@ export const RACE_MS = 2000;
 /** A server's value in a finding. */
 export function shown(value: JsonValue | undefined): string {
   return value === undefined ? 'missing' : JSON.stringify(value).slice(0, 80);
+}
+
+/** A field that should be a string, whatever the server put there. */
+export function textIn(value: JsonValue | undefined): string {
+  return asString(value) ?? shown(value);
 }

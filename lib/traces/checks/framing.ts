@@ -51,7 +51,7 @@ export const framing: Check = (conversation, report) => ({
         report('response-id', 'It has no id, as if it answered a notification.');
       return;
     }
-    const twin = typeof id === 'string' ? Number(id) : String(id);
+    const twin = typeof id === 'string' ? Number(id) : shown(id);
     const reason =
       conversation.pending.get(twin).length > 0
         ? `The request's id was ${shown(twin)}, and this is ${shown(id)}.`

@@ -1,6 +1,6 @@
 import { asNumber, asString, valueAt } from '../../json/value';
 import { idKey, taskHandleIn } from '../../protocol/messages';
-import { type Check, RACE_MS, shown } from './check';
+import { type Check, RACE_MS, shown, textIn } from './check';
 import { type ClientMessage, metaOf } from './conversation';
 import { FINAL_STATUSES, taskIn } from './tasks';
 
@@ -20,8 +20,8 @@ export const progress: Check = (conversation, report) => {
         tokenOfTask.set(taskId, idKey(ownToken));
       }
       const task = taskIn(message);
-      const tracked = task && tasksByToken.get(tokenOfTask.get(String(task.taskId)) ?? '');
-      if (tracked && FINAL_STATUSES.includes(String(task.status))) tracked.endedAt ??= at;
+      const tracked = task && tasksByToken.get(tokenOfTask.get(textIn(task.taskId)) ?? '');
+      if (tracked && FINAL_STATUSES.includes(textIn(task.status))) tracked.endedAt ??= at;
       if (method !== 'notifications/progress') return;
 
       const token = valueAt(params, 'progressToken');

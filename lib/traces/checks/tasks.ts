@@ -1,7 +1,7 @@
 import { asObject, asString, type JsonObject, valueAt } from '../../json/value';
 import { taskHandleIn } from '../../protocol/messages';
 import { META, TASKS_EXTENSION } from '../../protocol/revisions';
-import { type Check, type Report, shown } from './check';
+import { type Check, type Report, shown, textIn } from './check';
 import { metaOf, type ServerMessage } from './conversation';
 
 export const FINAL_STATUSES = ['completed', 'failed', 'cancelled'];
@@ -24,7 +24,7 @@ interface Seen {
 }
 
 function judgeFields(task: JsonObject, isModern: boolean, report: Report): void {
-  if (!STATUSES.includes(String(task.status))) report('task-fields', `Its status is ${shown(task.status)}.`);
+  if (!STATUSES.includes(textIn(task.status))) report('task-fields', `Its status is ${shown(task.status)}.`);
   for (const key of ['createdAt', 'lastUpdatedAt'])
     if (Number.isNaN(Date.parse(asString(task[key]) ?? '')))
       report('task-fields', `Its ${key} is ${shown(task[key])}.`);
@@ -79,14 +79,14 @@ export const tasks: Check = (_conversation, report) => {
       const task = taskIn(message);
       if (!task) return;
       const isHandle = taskHandleIn(result) !== undefined;
-      const id = String(task.taskId);
+      const id = textIn(task.taskId);
       const seen = (isHandle ? undefined : seenTasks.get(id)) ?? { retired: new Set(), asking: [] };
       seenTasks.set(id, seen);
       judgeFields(task, isModern, report);
       if (isHandle) judgeHandle(task, message, report);
       else if (isModern) judgePayload(task, seen, report);
 
-      const status = String(task.status);
+      const status = textIn(task.status);
       const isFinal = FINAL_STATUSES.includes(status);
       // A poll that was already on its way may still bring an older state.
       const mayBeStale = !isFinal && request !== undefined && request.seq <= (seen.final?.seq ?? 0);

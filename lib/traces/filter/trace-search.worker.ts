@@ -34,7 +34,9 @@ const jobs = {
   locate: ({ seq, ...query }: RowQuery & { seq: number }) => waterfallOf(query, false).locate(seq),
   /** `askedAt` tells a new search from one that goes on. */
   searchAll: ({ filter, askedAt }: { filter: string; askedAt: number }) =>
-    storeSearches.use([filter, askedAt], () => new StoreSearch(store, parseFilter(filter), HIT_LIMITS)).advance(100),
+    storeSearches
+      .use([filter, askedAt], () => new StoreSearch(store, parseFilter(filter), HIT_LIMITS))
+      .advance(100),
 };
 
 export type SearchJobs = typeof jobs;
