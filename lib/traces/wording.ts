@@ -39,7 +39,7 @@ export function verdictOf({ counts, messages }: CheckReport): string {
 }
 
 export function tokenCaveat(): string {
-  return `Tokens are for ${MODELS[DEFAULT_MODEL].label}. ${accuracyOf({ model: DEFAULT_MODEL })} That error was measured on tool definitions.`;
+  return `Tokens are for ${MODELS[DEFAULT_MODEL].label}. ${accuracyOf({ model: DEFAULT_MODEL, isExact: false })} That error was measured on tool definitions.`;
 }
 
 /** Playback shortens a longer silence to this. */
