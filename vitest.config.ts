@@ -1,5 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
+const SLOW_SUITES = ['corpus', 'package', 'conformance', 'stress'];
+
 const shared = {
   globalSetup: 'test/support/build-cli.ts',
   setupFiles: 'test/support/isolate.ts',
@@ -18,11 +20,21 @@ export default defineConfig({
           ...shared,
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/corpus/**', 'test/package/**'],
+          exclude: SLOW_SUITES.map((name) => `test/${name}/**`),
         },
       },
-      { extends: true, test: { ...shared, name: 'corpus', include: ['test/corpus/**/*.test.ts'] } },
-      { extends: true, test: { ...shared, name: 'package', include: ['test/package/**/*.test.ts'] } },
+      // These need ../shared, other programs or minutes, so `npm test` leaves them to `.ci/run`.
+      ...SLOW_SUITES.map((name) => ({
+        extends: true as const,
+        test: {
+          ...shared,
+          name,
+          testTimeout: 900_000,
+          hookTimeout: 900_000,
+          fileParallelism: false,
+          include: [`test/${name}/**/*.test.ts`],
+        },
+      })),
     ],
   },
 });

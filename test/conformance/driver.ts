@@ -9,14 +9,20 @@ const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? '{}');
 const config: ServerConfig = {
   transport: 'http',
   url: process.argv.at(-1)!,
-  oauth: { clientId: context.client_id, clientSecret: context.client_secret, clientMetadataUrl: 'https://conformance-test.local/client-metadata.json' },
+  oauth: {
+    clientId: context.client_id,
+    clientSecret: context.client_secret,
+    clientMetadataUrl: 'https://conformance-test.local/client-metadata.json',
+  },
 };
 
 const SAMPLES: JsonObject = { string: 'us-west1', number: 2, integer: 3, boolean: true };
 
 function requiredValues(schema: unknown) {
   const names = (valueAt(schema, 'required') ?? []) as string[];
-  return Object.fromEntries(names.map((name) => [name, SAMPLES[String(valueAt(schema, 'properties', name, 'type'))]]));
+  return Object.fromEntries(
+    names.map((name) => [name, SAMPLES[String(valueAt(schema, 'properties', name, 'type'))]]),
+  );
 }
 
 const connection = new Connection({
@@ -25,16 +31,28 @@ const connection = new Connection({
   // The browser's part: follow the redirect back to Loupe.
   offerSignIn: (url) => void fetch(url).catch(() => connection.close()),
   answerInput: async ({ method, params: { requestedSchema } }) =>
-    method === 'sampling/createMessage' ? samplingAnswer('Yes.') : { action: 'accept', content: { ...requiredValues(requestedSchema), ...withDefaults(requestedSchema, {}) } },
+    method === 'sampling/createMessage'
+      ? samplingAnswer('Yes.')
+      : {
+          action: 'accept',
+          content: { ...requiredValues(requestedSchema), ...withDefaults(requestedSchema, {}) },
+        },
 });
 
 try {
   const { capabilities } = await connection.ready();
   const tools = (await connection.list('tools')).items.map((tool) => asObject(tool)!);
-  const calls = context.toolCalls ?? tools.map(({ name, inputSchema }) => ({ name, arguments: requiredValues(inputSchema) }));
-  for (const call of calls) await connection.startTool(call.name, call.arguments).then(({ outcome }) => outcome, console.error);
-  if (capabilities.resources) for (const resource of (await connection.list('resources')).items) await connection.request('resources/read', { uri: valueAt(resource, 'uri') });
-  if (capabilities.prompts) for (const prompt of (await connection.list('prompts')).items) await connection.request('prompts/get', { name: valueAt(prompt, 'name') });
+  const calls =
+    context.toolCalls ??
+    tools.map(({ name, inputSchema }) => ({ name, arguments: requiredValues(inputSchema) }));
+  for (const call of calls)
+    await connection.startTool(call.name, call.arguments).then(({ outcome }) => outcome, console.error);
+  if (capabilities.resources)
+    for (const resource of (await connection.list('resources')).items)
+      await connection.request('resources/read', { uri: valueAt(resource, 'uri') });
+  if (capabilities.prompts)
+    for (const prompt of (await connection.list('prompts')).items)
+      await connection.request('prompts/get', { name: valueAt(prompt, 'name') });
 } catch (error) {
   console.error(error);
   process.exitCode = 1;

@@ -10,6 +10,10 @@ import { ensureNode, ensurePackage } from '../support/toolbox';
 export async function runHarness(sandbox: Sandbox, args: string[]) {
   const entry = join(ensurePackage('@modelcontextprotocol/conformance', '0.2.0-alpha.12'), 'dist/index.js');
   const child = spawn(ensureNode(22), [entry, ...args], { cwd: sandbox.project, env: sandbox.env });
-  const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  const [stdout, stderr, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'close'),
+  ]);
   return { code, output: stripVTControlCharacters(stdout + stderr) };
 }

@@ -1,13 +1,14 @@
 // Programs that only some checks need, kept in .cache/ and out of the project's own install.
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { repositoryRoot } from './cli';
 
 export const cacheFolder = join(repositoryRoot, '.cache');
 
-/** The environment before any sandbox, which package managers need for their settings. */
-export const installEnv = { ...process.env };
+/** Package managers keep their settings and caches in the real home. Nothing of Loupe's runs with this. */
+export const installEnv: NodeJS.ProcessEnv = { ...process.env, HOME: userInfo().homedir };
 
 /** A Node of this major version: the running one, `MCP_LOUPE_NODE_<major>`, or conda-forge's. */
 export function ensureNode(major: number) {
@@ -16,9 +17,15 @@ export function ensureNode(major: number) {
   const node = installEnv[`MCP_LOUPE_NODE_${major}`] ?? join(folder, 'bin/node');
   if (existsSync(node)) return node;
   try {
-    execFileSync('micromamba', ['create', '-y', '-q', '-p', folder, '-c', 'conda-forge', `nodejs=${major}`], { env: installEnv, stdio: ['ignore', 2, 2] });
+    execFileSync('micromamba', ['create', '-y', '-q', '-p', folder, '-c', 'conda-forge', `nodejs=${major}`], {
+      env: installEnv,
+      stdio: ['ignore', 2, 2],
+    });
   } catch (cause) {
-    throw new Error(`This needs Node ${major}. Install micromamba, or set MCP_LOUPE_NODE_${major} to its path.`, { cause });
+    throw new Error(
+      `This needs Node ${major}. Install micromamba, or set MCP_LOUPE_NODE_${major} to its path.`,
+      { cause },
+    );
   }
   return node;
 }
@@ -28,6 +35,19 @@ export function ensurePackage(name: string, version: string) {
   const prefix = join(cacheFolder, `${name.replace(/\W/g, '')}-${version}`);
   const folder = join(prefix, 'node_modules', name);
   if (!existsSync(folder))
-    execFileSync('npm', ['install', '--prefix', prefix, '--no-audit', '--no-fund', '--ignore-scripts', '--loglevel=error', `${name}@${version}`], { env: installEnv, stdio: ['ignore', 2, 2] });
+    execFileSync(
+      'npm',
+      [
+        'install',
+        '--prefix',
+        prefix,
+        '--no-audit',
+        '--no-fund',
+        '--ignore-scripts',
+        '--loglevel=error',
+        `${name}@${version}`,
+      ],
+      { env: installEnv, stdio: ['ignore', 2, 2] },
+    );
   return folder;
 }
