@@ -14,6 +14,11 @@ export const COMMANDS: CommandEntry[] = [
     load: () => import('./list'),
   },
   { name: 'call', summary: 'Call a tool', load: () => import('./call') },
+  {
+    name: 'audit',
+    summary: 'Count what tools cost a model, and find what to cut',
+    load: () => import('./audit'),
+  },
   { name: 'read', summary: 'Read a resource', load: () => import('./read') },
   { name: 'prompt', summary: 'Get a prompt', load: () => import('./prompt') },
   { name: 'send', summary: 'Send any request', load: () => import('./send') },

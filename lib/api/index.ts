@@ -6,6 +6,7 @@ export const GROUPS = {
   servers: () => import('./servers'),
 
   listings: () => import('./listings'),
+  cost: () => import('./cost'),
 
   calls: () => import('./calls'),
 

@@ -2,11 +2,11 @@ import { formatCount, plural } from '../../format';
 import type { Audit } from '../audit';
 import type { ListingChanges } from '../compare';
 import { SEVERITIES, type Severity } from '../findings/rules';
-import { MODELS } from '../models';
+import { MODELS, type Prices } from '../models';
 import { type ConversationCost, conversationCost, DEFAULT_REQUESTS } from '../money';
 import { accuracyOf } from '../wording';
 
-export interface Gates {
+interface Gates {
   budget?: number;
   /** The most that the total may grow over the baseline's. */
   maxGrowth?: number;
@@ -26,12 +26,13 @@ export interface Report extends Audit {
   failures: string[];
 }
 
-interface ReportOptions extends Gates {
+export interface ReportOptions extends Gates {
   baseline?: ListingChanges;
   warnings?: string[];
   requests?: number;
   /** Dollars for a million input tokens. The cache's prices scale with it. */
   price?: number;
+  prices?: Prices;
 }
 
 function failuresOf(
@@ -54,8 +55,8 @@ function failuresOf(
 
 export function buildReport(audit: Audit, options: ReportOptions = {}): Report {
   const { budget, baseline, warnings = [], requests = DEFAULT_REQUESTS } = options;
-  const { prices } = MODELS[audit.model];
-  const scale = (options.price ?? prices.input) / prices.input;
+  const prices = options.prices ?? MODELS[audit.model].prices;
+  const scale = options.price === undefined ? 1 : options.price / prices.input;
   const conversation = { requests, ...conversationCost(audit.tokens.total * scale, requests, prices) };
   return {
     ...audit,

@@ -12,7 +12,7 @@ import { type Finding, type FindingGroup, groupFindings } from '../findings/find
 import { type KnownCounts, priceInDetail } from '../price';
 import type { Pricing, PricingOptions } from '../pricing';
 import { toCsv, toHtml, toMarkdown } from '../reports/formats';
-import { buildReport, type Report } from '../reports/report';
+import { buildReport, type Report, type ReportOptions } from '../reports/report';
 import { evidenceOn, keepListings, requireListing, serverOf } from './history';
 
 /** Kept listings, as the user has adjusted them. */
@@ -152,7 +152,7 @@ export class Workspace {
     return { ...changes, tools: changes.tools.slice(0, CHANGES_SHOWN), count: changes.tools.length };
   }
 
-  report(scenario: Scenario, format: ExportFormat, money: Parameters<typeof buildReport>[1]): string {
+  report(scenario: Scenario, format: ExportFormat, money: ReportOptions): string {
     return EXPORTS[format](
       buildReport(audit(this.#adjusted(scenario), scenario.options, this.#known(scenario)), money),
     );
