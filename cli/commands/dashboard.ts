@@ -27,6 +27,12 @@ async function connectTarget(
   return `/workbench?server=${encodeURIComponent(id)}`;
 }
 
+async function followHosts({ announce }: Loupe): Promise<void> {
+  const { refreshRecorder, watchHostFiles } = await import('@/lib/hosts/watch');
+  watchHostFiles(() => announce('hosts'));
+  await refreshRecorder();
+}
+
 export function define(program: Command): void {
   addTargetOptions(program)
     .description(
@@ -56,6 +62,7 @@ export function define(program: Command): void {
       const url = `${origin}${path}#token=${token}`;
       print(`Loupe is running. Stop it with Ctrl+C.\n\n  ${paint('cyan', url)}\n`);
       void loupe.hub.pickUpTasks();
+      void followHosts(loupe);
       if (options.open) await import('open').then(({ default: open }) => open(url)).catch(() => {});
     });
 }

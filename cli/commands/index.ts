@@ -31,5 +31,11 @@ export const COMMANDS: CommandEntry[] = [
 
   { name: 'traces', summary: 'List, show, search, check and manage traces', load: () => import('./traces') },
 
+  {
+    name: 'hosts',
+    summary: "Explain, check and record the servers in your agents' configs",
+    load: () => import('./hosts'),
+  },
+
   { name: 'demo', summary: 'Run the demo server', load: () => import('./demo') },
 ];

@@ -5,6 +5,8 @@ import type { Procedure } from './procedure';
 export const GROUPS = {
   servers: () => import('./servers'),
 
+  hosts: () => import('./hosts'),
+
   listings: () => import('./listings'),
   cost: () => import('./cost'),
 

@@ -53,7 +53,11 @@ export class Link {
   }
 
   async #connect(): Promise<void> {
-    const config = resolveConfig(this.config);
+    let config = resolveConfig(this.config);
+    if (config.transport !== 'stdio' && config.headersHelper && !this.#dialer) {
+      const { withHelperHeaders } = await import('./headers-helper');
+      config = await withHelperHeaders(config, config.headersHelper, this.#closing.signal);
+    }
     const dialer = (this.#dialer ??= new Dialer(config, this.host.trace, {
       ...this.host.signIn,
       signal: this.#closing.signal,

@@ -1,3 +1,4 @@
+import type { PricingOptions } from '../cost/pricing';
 import type { JsonObject } from '../json/value';
 import type { ConfigFile } from './files/config-file';
 import type { KeyPath } from './files/outline';
@@ -83,12 +84,15 @@ export function ruling(
   return { verdict, rule: decider?.text ?? null, file, line, reason, caveats };
 }
 
+export interface Loading {
+  options: PricingOptions;
+  summary: string;
+}
+
 export interface HostReading {
   gates: Partial<Record<GateId, Gate>>;
-  /** The environment that the host runs in, its own settings included. */
-  env?: Record<string, string | undefined>;
-  /** It has tool search turned off by a rule. */
-  deniesToolSearch?: boolean;
+  /** Absent for a host whose way of loading tools is not known. */
+  loading?: Loading;
 }
 
 /** Reads one host's files, telling the survey of each definition and finding. It starts nothing. */

@@ -118,3 +118,14 @@ export interface ToolChoice {
   tool: string;
   choice: Choice;
 }
+
+/** A path from the project or from `~`, where it lies inside one of them. */
+export function shortPath({ project, home }: { project: string; home: string }, path: string): string {
+  const isInside = (folder: string): boolean =>
+    folder !== '' && path.startsWith(folder) && /[\\/]/.test(path[folder.length] ?? '');
+  if (project !== home && isInside(project)) return path.slice(project.length + 1);
+  return isInside(home) ? `~${path.slice(home.length)}` : path;
+}
+
+export const LOWER_BOUND_NOTE =
+  "Each total is an estimate and a lower bound: account-level connectors, and Codex's and Cursor's plugins, are in none of these files.";

@@ -17,7 +17,8 @@ export interface LiteralSecret {
   key: KeyPath;
 }
 
-function variableFor(server: string, { name, key }: LiteralSecret): string {
+/** A name for the variable that takes the place of a secret. */
+export function variableFor(server: string, { name, key }: Omit<LiteralSecret, 'value'>): string {
   const plain = (text: string): string =>
     text
       .replace(/[^A-Za-z\d]+/g, '_')

@@ -1,81 +1,112 @@
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
+import { credentialsInEnvironment } from '../credentials/masked-config';
 import { LoupeError } from '../errors';
 import type { RemoteSettings, ServerConfig, StdioSettings } from '../servers/config';
 import type { Definition } from './adapter';
 import { readConfigText } from './files/config-file';
-import { type Launch, mapTemplates, mapValues, type RemoteLaunch, type StdioLaunch } from './launch';
+import { mapValues, type RemoteLaunch, type StdioLaunch } from './launch';
 import type { Machine } from './machine';
-import { HOST_LABELS } from './model';
-import { asExpanded, inputVariable, type Reference, referencesIn, type Template } from './template';
+import {
+  asExpanded,
+  inputVariable,
+  type Reference,
+  referencesIn,
+  renderTemplate,
+  type Template,
+} from './template';
 import { serverBehind } from './wrap/recorded';
 
-/** Fills in what the host asks its user for, and keeps to itself. */
-function withInputs({ host }: Definition, launch: Launch, { env }: Machine): Launch {
-  const filled = (reference: Reference): Reference => {
-    if (reference.status !== 'asked') return reference;
-    const variable = inputVariable(reference.name);
-    const value = env[variable] ?? reference.fallback;
-    if (value !== undefined) return { ...reference, value };
-    throw new LoupeError(
-      'invalid-input',
-      `${HOST_LABELS[host]} asks for "${reference.name}", and keeps the answer to itself.`,
-      `Start Loupe with the answer in the variable ${variable}.`,
+/** Turns a definition's strings into those of a `ServerConfig`. */
+class Filler {
+  /** The variables that stay references until the moment of connecting. */
+  readonly deferred = new Set<string>();
+
+  constructor(private readonly env: Machine['env']) {}
+
+  readonly text = (template: Template): string =>
+    renderTemplate(template, (reference) => this.#fill(reference));
+
+  /** Codex leaves out a variable or header whose own variable is unset, but needs its bearer token. */
+  values(templates: Record<string, Template>): Record<string, string> {
+    const isLeftOut = (template: Template): boolean =>
+      template.parts.length === 1 &&
+      referencesIn(template).some(({ status, value }) => status === 'missing' && value === undefined);
+    return mapValues(
+      Object.fromEntries(Object.entries(templates).filter(([, one]) => !isLeftOut(one))),
+      this.text,
     );
-  };
-  return mapTemplates(launch, ({ key, parts }) => ({
-    key,
-    parts: parts.map((part) => (typeof part === 'string' ? part : filled(part))),
-  }));
+  }
+
+  #defer(name: string): string {
+    this.deferred.add(name);
+    return `\${${name}}`;
+  }
+
+  /** A secret stays a reference, so that it is masked wherever it goes, and is in no approval or trace. */
+  #fill({ kind, name, status, value, fallback }: Reference): string {
+    if (status === 'asked') {
+      // The host asks its user for this, and keeps the answer to itself.
+      const variable = inputVariable(name);
+      return this.env[variable] === undefined && fallback !== undefined ? fallback : this.#defer(variable);
+    }
+    if (value === undefined) return this.#defer(name);
+    const isInherited =
+      kind === 'variable' && status === 'set' && this.env[name] === value && /^\w+$/.test(name);
+    return isInherited && credentialsInEnvironment({ [name]: value }).length > 0 ? this.#defer(name) : value;
+  }
 }
 
-function unsetIn(template: Template): Reference | undefined {
-  return referencesIn(template).find(({ value }) => value === undefined);
-}
-
-/** Codex leaves out a variable or header whose variable is unset. */
-function expandedValues(templates: Record<string, Template>): Record<string, string> {
-  return mapValues(
-    Object.fromEntries(Object.entries(templates).filter(([, template]) => !unsetIn(template))),
-    asExpanded,
-  );
+function variablesInFile(path: string): Record<string, string> {
+  try {
+    return parseEnv(readConfigText(path)?.trimStart() ?? '') as Record<string, string>;
+  } catch {
+    // The checks report an unreadable file. It must not hide the server.
+    return {};
+  }
 }
 
 function stdioSettings(
   { inherits, hostEnv }: Definition,
   launch: StdioLaunch,
-  { project }: Machine,
+  project: string,
+  fill: Filler,
 ): StdioSettings {
-  const envFile = launch.envFile && resolve(project, asExpanded(launch.envFile));
-  const fromFile = parseEnv((envFile && readConfigText(envFile))?.trimStart() ?? '') as Record<
-    string,
-    string
-  >;
+  const fromFile = launch.envFile && variablesInFile(resolve(project, asExpanded(launch.envFile)));
   return {
     transport: 'stdio',
-    command: asExpanded(launch.command),
-    args: launch.args.map(asExpanded),
-    env: { ...hostEnv, ...fromFile, ...expandedValues(launch.env) },
+    command: fill.text(launch.command),
+    args: launch.args.map(fill.text),
+    env: { ...hostEnv, ...fromFile, ...fill.values(launch.env) },
     cwd: resolve(project, launch.cwd ? asExpanded(launch.cwd) : '.'),
     inheritEnv: inherits === 'everything',
   };
 }
 
-function remoteSettings({ transport, url, headers, oauth }: RemoteLaunch): RemoteSettings {
-  const bearer = headers.Authorization && unsetIn(headers.Authorization);
-  if (bearer && headers.Authorization?.parts[0] === 'Bearer ')
-    throw new LoupeError(
-      'invalid-input',
-      `The server's token is read from ${bearer.name}, which is not set.`,
-      'Set it, and start Loupe again.',
-    );
+function remoteSettings(
+  definition: Definition,
+  launch: RemoteLaunch,
+  project: string,
+  fill: Filler,
+): RemoteSettings {
+  const { name, scope, inherits } = definition;
+  const { transport, headersHelper, oauth } = launch;
+  const url = fill.text(launch.url);
   return {
     transport,
-    url: asExpanded(url),
-    headers: expandedValues(headers),
+    url,
+    headers: fill.values(launch.headers),
+    headersHelper: headersHelper
+      ? {
+          command: headersHelper,
+          cwd: project,
+          env: { CLAUDE_CODE_MCP_SERVER_NAME: name },
+          inheritEnv: inherits === 'everything' && scope !== 'plugin' && !definition.isShared,
+        }
+      : undefined,
     oauth: oauth && {
-      clientId: oauth.clientId && asExpanded(oauth.clientId),
-      clientSecret: oauth.clientSecret && asExpanded(oauth.clientSecret),
+      clientId: oauth.clientId && fill.text(oauth.clientId),
+      clientSecret: oauth.clientSecret && fill.text(oauth.clientSecret),
       scope: oauth.scopes.join(' ') || undefined,
       callbackPort: oauth.callbackPort,
     },
@@ -83,11 +114,20 @@ function remoteSettings({ transport, url, headers, oauth }: RemoteLaunch): Remot
 }
 
 /** How to reach a discovered server as its host would. A wrapped one is reached directly, so that it is recorded once. */
-export function serverConfigOf(definition: Definition, machine: Machine): ServerConfig {
+export function serverConfigOf(definition: Definition, { env, project }: Machine): ServerConfig {
   if (!definition.launch)
     throw new LoupeError('invalid-input', definition.reason, `Correct its entry in ${definition.file.path}.`);
-  const launch = withInputs(definition, serverBehind(definition.launch), machine);
+  const launch = serverBehind(definition.launch);
+  const fill = new Filler(env);
   const settings =
-    launch.transport === 'stdio' ? stdioSettings(definition, launch, machine) : remoteSettings(launch);
-  return { ...settings, timeoutMs: definition.timeoutMs, expand: false };
+    launch.transport === 'stdio'
+      ? stdioSettings(definition, launch, project, fill)
+      : remoteSettings(definition, launch, project, fill);
+  const { timeoutMs } = definition;
+  const isUsable = timeoutMs !== undefined && timeoutMs > 0 && timeoutMs < 2 ** 31;
+  return {
+    ...settings,
+    timeoutMs: isUsable ? timeoutMs : undefined,
+    expand: fill.deferred.size > 0 && [...fill.deferred],
+  };
 }

@@ -35,6 +35,8 @@ export class Survey {
   readonly findings: HostFinding[] = [];
   /** Every path that was looked at, and whether a file is there. */
   readonly looked = new Map<string, boolean>();
+  /** The folders whose contents count. */
+  readonly listed = new Set<string>();
   readonly label: string;
   readonly #files = new Map<string, ConfigFile | undefined>();
   readonly #idCounts = new Map<string, number>();
@@ -110,6 +112,7 @@ export class Survey {
 
   /** The names in a folder, sorted; none where it cannot be listed. */
   list(folder: string): string[] {
+    this.listed.add(folder);
     try {
       return readdirSync(folder).sort();
     } catch {

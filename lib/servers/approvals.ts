@@ -29,8 +29,9 @@ export function approvalNeededFor(store: Store, config: ServerConfig): ApprovalR
   if (hasApproval(store, fingerprint)) return undefined;
   const shown = maskConfig(config).config;
   const text = JSON.stringify(shown);
+  const { expand = true } = config;
   const variables =
-    config.expand === false ? [] : Array.from(text.matchAll(/\$\{(\w+)/g), ([, name]) => name);
+    expand === true ? Array.from(text.matchAll(/\$\{(\w+)/g), ([, name]) => name) : expand || [];
   const facts: Array<[string, string]> =
     shown.transport === 'stdio'
       ? [
@@ -42,6 +43,7 @@ export function approvalNeededFor(store: Store, config: ServerConfig): ApprovalR
       : [
           ['URL', shown.url],
           ['Headers', lines(shown.headers, ': ')],
+          ['Runs for headers', shown.headersHelper?.command ?? ''],
         ];
   facts.push(
     ['Roots', shown.roots?.join('\n') ?? ''],

@@ -26,6 +26,9 @@ const DEMO: CatalogEntry = {
   config: { transport: 'stdio', command: process.execPath, args: [cliEntry, 'demo'], expand: false },
 };
 
+/** Loaded on demand, since a saved server needs none of the hosts' parsers. */
+const discovery = (): Promise<typeof import('../hosts/catalog')> => import('../hosts/catalog');
+
 function vaultKey(name: string): string {
   return `server ${name}`;
 }
@@ -41,11 +44,11 @@ export class Catalog {
   constructor(private readonly store: Store) {}
 
   async list(): Promise<CatalogEntry[]> {
-    return this.#own();
+    return [...this.own(), ...(await discovery()).discoveredServers()];
   }
 
   async get(id: string): Promise<CatalogEntry> {
-    const entry = this.#own().find((own) => own.id === id);
+    const entry = await this.#lookUp(id);
     if (!entry)
       throw new LoupeError(
         'not-found',
@@ -57,13 +60,9 @@ export class Catalog {
 
   /** A TARGET's name: saved first, then discovered. */
   async find(name: string): Promise<CatalogEntry> {
-    const entries = await this.list();
-    const entry = entries.find(({ id }) => id === name);
+    const entry = await this.#lookUp(name);
     if (entry) return entry;
-    const names = entries
-      .slice(0, 20)
-      .map((known) => known.name)
-      .join(', ');
+    const names = [...new Set((await this.list()).map((known) => known.name))].slice(0, 20).join(', ');
     throw new LoupeError(
       'not-found',
       `There is no server named "${name}".`,
@@ -80,7 +79,7 @@ export class Catalog {
   /** Adds a server, or replaces the saved one named `replacing`. A placeholder left in `config` keeps its value. */
   async save(name: string, config: ServerConfig, replacing?: string): Promise<CatalogEntry> {
     const old = replacing === undefined ? undefined : await this.get(replacing);
-    if (name !== replacing && this.#own().some(({ id, origin }) => id === name && origin !== 'demo'))
+    if (name !== replacing && this.own().some(({ id, origin }) => id === name && origin !== 'demo'))
       throw new LoupeError('conflict', `There is already a server named "${name}".`, 'Choose another name.');
     const kept = old && (await readSecret<Credential[]>(vaultKey(old.name)));
     const masked = maskConfig(unmaskConfig(config, kept ?? (old ? maskConfig(old.config).credentials : [])));
@@ -111,13 +110,18 @@ export class Catalog {
   }
 
   freeName(wanted: string): string {
-    const taken = new Set(this.#own().map(({ id }) => id));
+    const taken = new Set(this.own().map(({ id }) => id));
     let name = wanted;
     for (let count = 2; taken.has(name); count++) name = `${wanted}-${count}`;
     return name;
   }
 
-  #own(): CatalogEntry[] {
+  async #lookUp(name: string): Promise<CatalogEntry | undefined> {
+    return this.own().find(({ id }) => id === name) ?? (await discovery()).discoveredServer(name);
+  }
+
+  /** All but the discovered ones. */
+  own(): CatalogEntry[] {
     const saved = listServers(this.store).map(
       ({ name, config }): CatalogEntry => ({ id: name, name, origin: 'saved', config: JSON.parse(config) }),
     );

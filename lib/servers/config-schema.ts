@@ -16,7 +16,7 @@ const session = {
   maxTimeoutMs: milliseconds,
   features: z.array(z.enum(CLIENT_FEATURES)).optional(),
   roots: z.array(z.string()).optional(),
-  expand: z.boolean().optional(),
+  expand: z.union([z.boolean(), z.array(z.string())]).optional(),
 };
 
 export const serverConfigSchema: z.ZodType<ServerConfig, ServerConfig> = z.discriminatedUnion('transport', [

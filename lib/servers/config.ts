@@ -23,11 +23,17 @@ export interface OAuthSettings {
   callbackPort?: number;
 }
 
+/** A shell command that prints more headers as a JSON object, as some hosts allow. */
+export interface HeadersHelper extends Pick<StdioSettings, 'env' | 'cwd' | 'inheritEnv'> {
+  command: string;
+}
+
 export interface RemoteSettings {
   /** `http` falls back to `sse` when the server is that old. */
   transport: 'http' | 'sse' | 'ws';
   url: string;
   headers?: Record<string, string>;
+  headersHelper?: HeadersHelper;
   oauth?: OAuthSettings;
 }
 
@@ -42,8 +48,11 @@ export interface SessionSettings {
   features?: ClientFeature[];
   /** Folders or `file:` URIs given to a server that asks for roots. */
   roots?: string[];
-  /** `false` takes `${VAR}` literally, for values that a shell or a host has expanded already. */
-  expand?: boolean;
+  /**
+   * `false` takes `${VAR}` literally, for values that a shell or a host has expanded already.
+   * A list names the only variables to expand.
+   */
+  expand?: boolean | string[];
 }
 
 export type StdioConfig = StdioSettings & SessionSettings;
@@ -79,7 +88,9 @@ export function mapConfigText(
     clientId: optional(config.oauth.clientId),
     clientSecret: optional(config.oauth.clientSecret, 'client_secret'),
   };
-  return { ...config, url: rewrite(config.url), headers: values(config.headers), oauth };
+  const helper = config.headersHelper;
+  const headersHelper = helper && { ...helper, command: rewrite(helper.command) };
+  return { ...config, url: rewrite(config.url), headers: values(config.headers), headersHelper, oauth };
 }
 
 export function quoteForShell(word: string): string {

@@ -9,7 +9,7 @@ const BASIC_VARIABLES =
 
 const REFERENCE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 
-export function environmentFor(config: StdioConfig): NodeJS.ProcessEnv {
+export function environmentFor(config: Pick<StdioConfig, 'env' | 'inheritEnv'>): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(
     ([name]) => config.inheritEnv || BASIC_VARIABLES.test(name),
   );
@@ -23,6 +23,7 @@ function expandVariables(
   if (config.expand === false) return config;
   return mapConfigText(config, (text) =>
     text.replace(REFERENCE, (reference, name: string, fallback?: string) => {
+      if (Array.isArray(config.expand) && !config.expand.includes(name)) return reference;
       const value = fallback === undefined ? process.env[name] : process.env[name] || fallback;
       onUse(name, value);
       return value ?? reference;

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { checkHosts } from '@/lib/hosts/check';
 import { discover } from '@/lib/hosts/discover';
-import { serverConfigOf } from '@/lib/hosts/server-config';
 import { test } from './support';
 
 const command = { command: 'node' };
@@ -33,7 +32,7 @@ describe('Claude Code', () => {
   test('starts a server as Claude Code would', ({ pc }) => {
     pc.placeSamples();
     Object.assign(pc.machine.env, { NPM_TOKEN: 'npm-secret', STOCK_URL: '' });
-    const config = (name: string) => serverConfigOf(pc.server('claude-code', name), pc.machine);
+    const config = (name: string) => pc.config(pc.server('claude-code', name));
     expect(config('orders')).toEqual({
       transport: 'http',
       url: 'http://127.0.0.1:4310/mcp',
@@ -126,7 +125,7 @@ describe('Codex', () => {
       'user stock-eu active',
       'user weather shadowed',
     ]);
-    const orders = serverConfigOf(pc.server('codex', 'orders'), pc.machine);
+    const orders = pc.config(pc.server('codex', 'orders'));
     expect(orders).toMatchObject({
       command: String.raw`C:\Program Files\nodejs\node.exe`,
       args: [expect.any(String), '--channel', '#orders'],
@@ -137,12 +136,12 @@ describe('Codex', () => {
       CACHE_DIR: '${TEMP}/orders',
       LOG_LEVEL: 'debug',
     });
-    expect(serverConfigOf(pc.server('codex', 'stock-eu'), pc.machine)).toHaveProperty('headers', {
+    expect(pc.config(pc.server('codex', 'stock-eu'))).toHaveProperty('headers', {
       'X-Region': 'eu',
       Authorization: 'Bearer stock-secret',
     });
     delete pc.machine.env.STOCK_TOKEN;
-    expect(() => serverConfigOf(pc.server('codex', 'stock-eu'), pc.machine)).toThrow(/STOCK_TOKEN/);
+    expect(() => pc.config(pc.server('codex', 'stock-eu'))).toThrow(/STOCK_TOKEN/);
   });
 
   test('validates after merging, and obeys trust and requirements', ({ pc }) => {
@@ -167,8 +166,7 @@ describe('the other hosts', () => {
       SOME_API_KEY: 'withheld',
       COLOUR: 'red',
     });
-    const config = (...[host, name]: Parameters<typeof pc.server>) =>
-      serverConfigOf(pc.server(host, name), pc.machine);
+    const config = (...[host, name]: Parameters<typeof pc.server>) => pc.config(pc.server(host, name));
 
     expect(pc.states('cursor')).toEqual([
       'project Orders active',
@@ -193,7 +191,7 @@ describe('the other hosts', () => {
       PORT: '4310',
       REGION: 'eu',
     });
-    expect(() => config('vscode', 'stock')).toThrow(/stock-token/);
+    expect(() => config('vscode', 'stock')).toThrow(/INPUT_STOCK_TOKEN/);
     pc.machine.env.INPUT_STOCK_TOKEN = 'typed';
     expect(config('vscode', 'stock')).toHaveProperty('headers', { Authorization: 'Bearer typed' });
 
@@ -355,7 +353,7 @@ describe('bad input', () => {
   }) => {
     pc.place('claude-code/project-mcp-broken-windows.json', '.mcp.json');
     const files = pc.server('claude-code', 'files');
-    expect(serverConfigOf(files, pc.machine)).toMatchObject({
+    expect(pc.config(files)).toMatchObject({
       args: ['/c', String.raw`C:\Program Files\Example Files\serve.cmd`, 'D:\\專案\\shop\\'],
       env: { DOCS_URL: 'https://docs.example.com/a//b' },
     });

@@ -4,7 +4,6 @@ import { describe, expect } from 'vitest';
 import { discover } from '@/lib/hosts/discover';
 import type { HostId } from '@/lib/hosts/model';
 import { previewOf } from '@/lib/hosts/preview';
-import { serverConfigOf } from '@/lib/hosts/server-config';
 import { launcherPath } from '@/lib/hosts/wrap/launcher';
 import { recordedBy } from '@/lib/hosts/wrap/recorded';
 import { planUnwrap } from '@/lib/hosts/wrap/unwrap';
@@ -36,7 +35,7 @@ describe('the samples', () => {
       const wrapped = pc.server(host, name);
       expect(wrapped.entry.command, name).toBe(process.execPath);
       expect(wrapped.state, name).toBe(state);
-      expect(serverConfigOf(wrapped, pc.machine), name).toEqual(serverConfigOf(definition, pc.machine));
+      expect(pc.config(wrapped), name).toEqual(pc.config(definition));
       expect(planned(pc, host, name).changes).toEqual([]);
       unwrap(pc, host, name);
       expect(texts(pc), `${host} ${name}`).toEqual(original);
@@ -68,7 +67,7 @@ describe('the samples', () => {
       const restored = pc.server(definition.host, definition.name);
       expect(recordedBy(restored.launch)).toBeUndefined();
       expect(restored.id).toBe(definition.id);
-      expect(serverConfigOf(restored, pc.machine)).toEqual(serverConfigOf(definition, pc.machine));
+      expect(pc.config(restored)).toEqual(pc.config(definition));
     }
   });
 });

@@ -13,7 +13,6 @@ import {
   type RuleGate,
   type ToolChoice,
 } from '@/lib/hosts/model';
-import { serverConfigOf } from '@/lib/hosts/server-config';
 import { exportEntry } from '@/lib/hosts/writing/export';
 import { planRules } from '@/lib/hosts/writing/plan-rules';
 import { type TestMachine, test } from './support';
@@ -156,7 +155,7 @@ describe('an exported entry', () => {
         expect(text).not.toContain('secret-');
         expect(notes).toEqual([]);
         const [read] = readHost(host, pc.machine, {}, new Map([[file, text]])).definitions;
-        expect(serverConfigOf(read, pc.machine)).toMatchObject(entry);
+        expect(pc.config(read)).toMatchObject(entry);
       }
     },
   );

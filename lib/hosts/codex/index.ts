@@ -92,14 +92,7 @@ export const readCodex: ReadHost = (survey, session) => {
   for (const { file } of [...loaded, ...untrusted])
     for (const key of ['mcpServers', 'mcp-servers', 'servers'])
       survey.neverRead(file, key, 'Rename it to "mcp_servers".');
-  return {
-    gates: {
-      codex: codexGate(
-        survey,
-        loaded.map(({ file }) => file),
-        merged,
-        session,
-      ),
-    },
-  };
+  const files = loaded.map(({ file }) => file);
+  const summary = "Servers' names and instructions load at the start, and tools through tool search.";
+  return { gates: { codex: codexGate(survey, files, merged, session) }, loading: { options: {}, summary } };
 };

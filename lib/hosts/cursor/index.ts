@@ -65,5 +65,8 @@ export const readCursor: ReadHost = (survey, session) => {
   if (project !== home) defineServers(survey, 'project', project);
   defineServers(survey, 'user', home);
   shadowByName(survey.definitions);
-  return { gates: { cursor: cursorEditorGate(survey, session), 'cursor-cli': cursorCliGate(survey) } };
+  return {
+    gates: { cursor: cursorEditorGate(survey, session), 'cursor-cli': cursorCliGate(survey) },
+    loading: { options: {}, summary: 'Tool names load at the start, and definitions on demand.' },
+  };
 };

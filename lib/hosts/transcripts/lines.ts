@@ -1,14 +1,15 @@
 import { createReadStream } from 'node:fs';
 import { Decompress } from 'fzstd';
 import { unreadableFile } from '../../runtime/text-file';
+import { textOf } from '../../traces/events';
+import { LineSplitter } from '../../wire/lines';
 
-export const MAX_LINE_BYTES = 64 * 1024 * 1024;
-const LINE_FEED = 0x0a;
+const MAX_LINE_BYTES = 64 * 1024 * 1024;
 
-async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
-  if (!path.endsWith('.zst')) return yield* createReadStream(path, { highWaterMark: 1024 * 1024 });
-  const inflated: Uint8Array[] = [];
-  const decompressor = new Decompress((chunk) => inflated.push(chunk));
+async function* bytesOf(path: string): AsyncGenerator<Buffer> {
+  if (!path.endsWith('.zst')) return yield* createReadStream(path);
+  const inflated: Buffer[] = [];
+  const decompressor = new Decompress((chunk) => inflated.push(Buffer.from(chunk)));
   // Small reads, since each can grow a thousandfold.
   for await (const chunk of createReadStream(path, { highWaterMark: 2048 })) {
     decompressor.push(chunk);
@@ -16,37 +17,22 @@ async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
   }
 }
 
-/** A transcript's lines, in flat memory. A line over the limit comes as `undefined`. */
-export async function* linesOf(path: string): AsyncGenerator<string | undefined> {
-  const decoder = new TextDecoder();
-  let pieces: Uint8Array[] = [];
-  let size = 0;
-  const add = (piece: Uint8Array): void => {
-    size += piece.length;
-    if (size > MAX_LINE_BYTES) pieces = [];
-    else pieces.push(piece);
-  };
-  const take = (): string | undefined => {
-    const line =
-      size > MAX_LINE_BYTES
-        ? undefined
-        : decoder.decode(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces));
-    pieces = [];
-    size = 0;
-    return line;
-  };
+/** A transcript's lines, in flat memory. Of a line over the limit only the end comes, which reads as damaged. */
+export async function* linesOf(path: string): AsyncGenerator<string> {
+  const lines: string[] = [];
+  const splitter = new LineSplitter((line) => lines.push(textOf(line)), MAX_LINE_BYTES);
   try {
     for await (const chunk of bytesOf(path)) {
-      let start = 0;
-      for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, start)) {
-        add(chunk.subarray(start, end));
-        yield take();
-        start = end + 1;
+      try {
+        splitter.push(chunk);
+      } catch {
+        // The splitter has dropped the line's start, and goes on.
       }
-      add(chunk.subarray(start));
+      yield* lines.splice(0);
     }
   } catch (error) {
     throw unreadableFile(path, error);
   }
-  if (size > 0) yield take();
+  splitter.end();
+  yield* lines;
 }

@@ -1,3 +1,4 @@
+import { formatCount, plural } from '../../format';
 import type { JsonObject, JsonValue } from '../../json/value';
 
 export type TranscriptHost = 'claude-code' | 'codex';
@@ -36,6 +37,12 @@ export interface TranscriptReader {
 
 export function noUsage(): Usage {
   return { responses: 0, inputTokens: 0, cachedTokens: 0, outputTokens: 0, largestPrompt: 0 };
+}
+
+export function describeUsage(usage: Usage): string {
+  const input = `${formatCount(usage.inputTokens)} input tokens (${formatCount(usage.cachedTokens)} cached)`;
+  const output = `${formatCount(usage.outputTokens)} output tokens`;
+  return `${plural(usage.responses, 'response')}, ${input}, ${output}, largest prompt ${formatCount(usage.largestPrompt)}`;
 }
 
 export type ResponseUsage = Pick<Usage, 'inputTokens' | 'cachedTokens' | 'outputTokens'>;

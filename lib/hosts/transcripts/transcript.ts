@@ -5,10 +5,10 @@ import { ClaudeCodeReader } from './claude-code';
 import { CodexReader } from './codex';
 import { linesOf } from './lines';
 import { type KnownServer, nameRecovery } from './names';
-import type { CallStep, SessionFacts, TranscriptHost, TranscriptReader } from './reader';
+import type { CallStep, SessionFacts, TranscriptHost, TranscriptReader, Usage } from './reader';
 
 /** A file is given up on when this many lines go by without a record of either host. */
-const LINES_TO_RECOGNISE = 200;
+const LINES_TO_RECOGNISE = 1000;
 const CODEX_TYPES = ['session_meta', 'turn_context', 'response_item', 'event_msg'];
 
 function hostOf(record: JsonObject): TranscriptHost | undefined {
@@ -21,64 +21,72 @@ function hostOf(record: JsonObject): TranscriptHost | undefined {
 export class Transcript {
   /** Lines that were damaged or over the limit, and the first of them. */
   readonly skipped = { count: 0, firstLine: 0 };
-  reader: TranscriptReader | undefined;
+  #reader: TranscriptReader | undefined;
 
   constructor(
     readonly path: string,
-    private readonly knownServers: (
-      host: TranscriptHost,
-      cwd: string | undefined,
-    ) => KnownServer[] = () => [],
+    private readonly knownServers: (host: TranscriptHost) => KnownServer[] = () => [],
   ) {}
+
+  get facts(): SessionFacts {
+    return this.#recognised().facts;
+  }
+
+  get usage(): Usage {
+    return this.#recognised().usage;
+  }
+
+  #recognised(): TranscriptReader {
+    if (this.#reader) return this.#reader;
+    throw new LoupeError(
+      'invalid-input',
+      `${this.path} is not a transcript of Claude Code or Codex.`,
+      'See which there are with `mcp-loupe hosts transcripts`.',
+    );
+  }
 
   #readerFor(record: JsonObject): TranscriptReader | undefined {
     const host = hostOf(record);
     if (!host) return undefined;
-    const cwd = asString(record.cwd ?? asObject(record.payload)?.cwd);
-    const recoverName = nameRecovery(host, this.knownServers(host, cwd));
+    const recoverName = nameRecovery(host, this.knownServers(host));
     return host === 'codex' ? new CodexReader(recoverName) : new ClaudeCodeReader(this.path, recoverName);
   }
 
-  /** The steps of each line, which are mostly none. */
-  async *#lines(): AsyncGenerator<CallStep[]> {
+  /** The steps of each record, which are mostly none. */
+  async *#records(): AsyncGenerator<CallStep[]> {
     let lineNumber = 0;
     let at = 0;
     for await (const line of linesOf(this.path)) {
-      if (++lineNumber > LINES_TO_RECOGNISE && !this.reader) break;
-      if (line?.trim() === '') continue;
-      const record = asObject(line && tryParseJson(line));
+      if (++lineNumber > LINES_TO_RECOGNISE && !this.#reader) break;
+      const text = line.trim();
+      if (text === '' || text.startsWith('#') || text.startsWith('//')) continue;
+      const record = asObject(tryParseJson(text));
       if (!record) {
         this.skipped.count++;
         this.skipped.firstLine ||= lineNumber;
         continue;
       }
       at = Date.parse(asString(record.timestamp) ?? '') || at || Date.now();
-      this.reader ??= this.#readerFor(record);
-      if (this.reader) yield this.reader.read(record, at);
+      this.#reader ??= this.#readerFor(record);
+      if (this.#reader) yield this.#reader.read(record, at);
     }
-    if (!this.reader)
-      throw new LoupeError(
-        'invalid-input',
-        `${this.path} is not a transcript of Claude Code or Codex.`,
-        'See which there are with `mcp-loupe hosts transcripts`.',
-      );
-    yield this.reader.finish();
+    yield this.#recognised().finish();
   }
 
   async *steps(): AsyncGenerator<CallStep> {
-    for await (const steps of this.#lines()) yield* steps;
+    for await (const steps of this.#records()) yield* steps;
   }
 
   /** Reads only as far as the first record. Undefined for a file that is no transcript. */
   async peek(): Promise<SessionFacts | undefined> {
-    const lines = this.#lines();
+    const records = this.#records();
     try {
-      await lines.next();
-      return this.reader?.facts;
+      await records.next();
+      return this.facts;
     } catch {
       return undefined;
     } finally {
-      await lines.return(undefined);
+      await records.return(undefined);
     }
   }
 }

@@ -78,8 +78,9 @@ export function planRules(host: Host, gate: RuleGate, chosen: ToolChoice[]): Rul
     return text === undefined ? [] : [{ file, text }];
   });
 
-  const defined = new Set(host.definitions.map(({ name }) => name));
-  const absent = new Set(choices.map(({ server }) => server).filter((server) => !defined.has(server)));
+  const keyOf = (name: string): string => (host.id === 'cursor' ? name.toLowerCase() : name);
+  const defined = new Set(host.definitions.map(({ name }) => keyOf(name)));
+  const absent = new Set(choices.map(({ server }) => server).filter((server) => !defined.has(keyOf(server))));
   for (const server of absent)
     notes.push(`${GATE_LABELS[gate]} has no server "${server}" in this project. Add it first.`);
   // In Codex the rules are keys of the server's entry, and an entry without a transport is an error.

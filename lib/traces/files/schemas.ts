@@ -16,7 +16,7 @@ const sessionSettings = {
   maxTimeoutMs: z.optional(z.number()),
   features: z.optional(z.array(z.enum(CLIENT_FEATURES))),
   roots: z.optional(z.array(z.string())),
-  expand: z.optional(z.boolean()),
+  expand: z.optional(z.union([z.boolean(), z.array(z.string())])),
 };
 
 const serverConfig = z.discriminatedUnion('transport', [
