@@ -64,7 +64,10 @@ export class CallTracker {
     if (role === 'request') return { method, call: this.#onRequest(message, method, position, carrier) };
     if (role === 'notification')
       return { method, call: this.#onNotification(message, method, position) ?? carrier };
-    const request = this.#requests.get(opposite(position.direction) + idKey(message.id));
+    const key = opposite(position.direction) + idKey(message.id);
+    // Clients that share a stateless server reuse each other's ids, which only the HTTP response tells apart.
+    const carried = carrier && this.#requestsBySeq.get(carrier.seq);
+    const request = carried?.key === key ? carried : this.#requests.get(key);
     if (!request) return { call: carrier };
     if (request.folded) this.#onTaskReply(request, message, position);
     else this.#onAnswer(request, message, position);
@@ -83,7 +86,7 @@ export class CallTracker {
 
   /** The server is gone, so nothing that is waiting will be answered. */
   abandonAll(at: number, reason: string): void {
-    const waiting = [...this.#working, ...[...this.#requests.values()].map(({ call }) => call)];
+    const waiting = [...this.#working, ...[...this.#requestsBySeq.values()].map(({ call }) => call)];
     for (const call of waiting) if (isOpen(call.status)) this.#end(call, 'unknown', at, reason);
     for (const index of [this.#requests, this.#requestsBySeq, this.#byProgressToken]) index.clear();
   }
@@ -225,7 +228,7 @@ export class CallTracker {
   }
 
   #forget(request: OpenRequest): void {
-    this.#requests.delete(request.key);
+    if (this.#requests.get(request.key) === request) this.#requests.delete(request.key);
     this.#requestsBySeq.delete(request.seq);
     // A 2025 task keeps reporting progress on the token of the request that made it.
     if (request.progressKey && request.call.taskId === null)

@@ -54,6 +54,7 @@ export async function readEventStream(
       if (unfinishedLength > MAX_MESSAGE_BYTES) throw messageTooLarge();
       parser.feed(decoder.decode(chunk, { stream: true }));
       if (isDone?.()) return;
+      await listener.room?.();
     }
   } catch (error) {
     throw networkFailure(response.url, error);

@@ -11,7 +11,7 @@ export interface HttpRequest {
   method: string;
   url: URL;
   headers: Record<string, string>;
-  body?: string;
+  body?: string | Buffer;
   signal?: AbortSignal;
   /** The `seq` of the message that the body holds. */
   message?: number;
@@ -25,6 +25,8 @@ export interface HttpResponse {
   url: URL;
   status: number;
   headers: Record<string, string>;
+  /** With a repeated header, such as `Set-Cookie`, as a list. */
+  receivedHeaders: Record<string, string | string[] | undefined>;
   body: Readable;
 }
 
@@ -101,6 +103,9 @@ export class HttpClient {
     return response;
   };
 
+  /** Leaves redirects to the caller. */
+  readonly sendOnce: SendHttp = (only) => this.#exchange(only);
+
   close(): Promise<void> {
     return this.#dispatcher.destroy();
   }
@@ -127,7 +132,7 @@ export class HttpClient {
       const response = await request(url, { method, headers, body, signal, dispatcher: this.#dispatcher });
       const head = { exchange, status: response.statusCode, headers: flattenHeaders(response.headers) };
       this.trace.record({ kind: 'http-response', direction: 'to-client', detail: head });
-      return { ...head, url, body: response.body };
+      return { ...head, url, receivedHeaders: response.headers, body: response.body };
     } catch (error) {
       throw networkFailure(url, error);
     }

@@ -1,36 +1,19 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
-import { LoupeError, messageOf, systemCodeOf, toProblem } from '../errors';
+import { toProblem } from '../errors';
 import type { StdioConfig } from '../servers/config';
 import { environmentFor } from '../servers/environment';
 import { textOf } from '../traces/events';
 import { LineSplitter, type Payload } from './lines';
 import { adoptProcessTree, LEADS_GROUP, stopProcessTree } from './process-tree';
+import { startFailure } from './start-failure';
 import type { Outgoing, Wire, WireContext } from './wire';
 
 // A grandchild can hold the pipes open after the server is gone.
 const DRAIN_MS = 200;
-
-export function startFailure(
-  { command, cwd }: Pick<StdioConfig, 'command' | 'cwd'>,
-  error: unknown,
-): LoupeError {
-  const fail = (cause: string, hint: string): LoupeError =>
-    new LoupeError('connection', `Cannot start ${command}: ${cause}.`, hint);
-  if (cwd && !existsSync(cwd)) return fail(`its folder ${cwd} does not exist`, 'Correct the working folder.');
-  if (systemCodeOf(error) === 'ENOENT')
-    return fail('the command was not found', 'Check its spelling, install it, or give its full path.');
-  if (systemCodeOf(error) === 'EACCES')
-    return fail(
-      'it is not executable',
-      'Start it through its interpreter, as in `node server.js`, or make it executable.',
-    );
-  return fail(messageOf(error), 'Check the command and its arguments.');
-}
 
 export class StdioWire implements Wire {
   readonly transport = 'stdio';

@@ -26,7 +26,7 @@ export interface Endpoint {
   send: SendHttp;
 }
 
-class SessionExpired extends LoupeError {
+export class SessionExpired extends LoupeError {
   constructor() {
     super(
       'connection',

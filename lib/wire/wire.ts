@@ -27,6 +27,8 @@ export interface Outgoing {
 export interface WireListener {
   /** A frame from the server, already recorded. It may be anything. */
   frame(text: string): void;
+  /** While this returns a promise, an event stream is not read any further. */
+  room?(): Promise<unknown> | undefined;
   /** The wire ended, and not because it was asked to. */
   dropped(problem: Problem): void;
 }
