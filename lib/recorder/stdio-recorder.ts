@@ -71,7 +71,9 @@ export async function recordStdio(server: RecordedServer<StdioConfig>, warn: War
     windowsHide: true,
   }) as ChildProcessWithoutNullStreams;
   const toldToStop = new Promise<void>((resolve) => passSignalsTo(child, resolve));
-  const exited = new Promise<Exit>((resolve) => child.once('exit', (code, signal) => resolve({ code, signal })));
+  const exited = new Promise<Exit>((resolve) =>
+    child.once('exit', (code, signal) => resolve({ code, signal })),
+  );
   const closed = new Promise((resolve) => child.once('close', resolve));
   const recording = new Recording(server, warn);
   const trace = recording.begin();

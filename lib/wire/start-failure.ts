@@ -18,4 +18,3 @@ export function startFailure(
     );
   return fail(messageOf(error), 'Check the command and its arguments.');
 }
-

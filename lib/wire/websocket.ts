@@ -55,7 +55,7 @@ export class WebSocketWire implements Wire {
         drop(
           refuse(
             trace,
-            { ...head, url, body: response },
+            { ...head, url, receivedHeaders: response.headers, body: response },
             await buffer(response).catch(() => Buffer.alloc(0)),
           ),
         );

@@ -57,7 +57,9 @@ export class Bridge {
     });
     tapLines(process.stdin, this.#trace, (line) => this.#fromHost(line));
     const answered = once(process.stdin, 'end').then(() => Promise.all([this.#inOrder, ...this.#running]));
-    this.done = Promise.race([answered.then(() => this.#drained), once(process.stdout, 'error')]).catch(() => {});
+    this.done = Promise.race([answered.then(() => this.#drained), once(process.stdout, 'error')]).catch(
+      () => {},
+    );
   }
 
   /** Says goodbye to the server, and makes the trace safe. */
@@ -105,7 +107,8 @@ export class Bridge {
   }
 
   #abortSignalFor(request: JsonValue | undefined): AbortSignal | undefined {
-    if (!this.#isHttp || valueAt(request, 'params', '_meta', META.protocolVersion) === undefined) return undefined;
+    if (!this.#isHttp || valueAt(request, 'params', '_meta', META.protocolVersion) === undefined)
+      return undefined;
     const controller = new AbortController();
     this.#abortable.set(idKey(valueAt(request, 'id')), controller);
     return controller.signal;
@@ -121,7 +124,11 @@ export class Bridge {
 
   async #callTool(outgoing: Outgoing): Promise<void> {
     const request = outgoing.message as JsonObject;
-    const first = await this.#upstream.ask({ ...outgoing, headers: this.#toolHeaders.for(request), keeps: isHeaderMismatch });
+    const first = await this.#upstream.ask({
+      ...outgoing,
+      headers: this.#toolHeaders.for(request),
+      keeps: isHeaderMismatch,
+    });
     if (!isHeaderMismatch(first)) return;
     await this.#toolHeaders.refresh(this.#upstream, request);
     const seq = this.#trace.record({ kind: 'message', direction: 'to-server', raw: outgoing.raw });
@@ -142,7 +149,10 @@ export class Bridge {
     const level = isOldServer ? 'info' : 'error';
     this.#trace.record({ kind: 'note', raw: cause, detail: { level, message: seq, outcome } });
     if (!isOldServer) this.#recording.warn(`${cause} ${hint}`);
-    const reply = { code: isOldServer ? METHOD_NOT_FOUND : INTERNAL_ERROR, message: `${cause} ${hint}`.trim() };
+    const reply = {
+      code: isOldServer ? METHOD_NOT_FOUND : INTERNAL_ERROR,
+      message: `${cause} ${hint}`.trim(),
+    };
     for (const { id } of requests) this.#toHost(stringifyJson({ jsonrpc: '2.0', id, error: reply }));
   }
 }

@@ -23,7 +23,11 @@ export class ToolHeaders {
     const _meta = { ...asObject(valueAt(params, '_meta')), progressToken: undefined };
     let cursor: string | undefined;
     for (let page = 0; page < MAX_PAGES; page++) {
-      const request = upstream.ownRequest({ jsonrpc: '2.0', method: 'tools/list', params: { _meta, cursor } });
+      const request = upstream.ownRequest({
+        jsonrpc: '2.0',
+        method: 'tools/list',
+        params: { _meta, cursor },
+      });
       const response = await upstream.ask(request);
       this.learn(response);
       cursor = asString(valueAt(response, 'result', 'nextCursor'));

@@ -116,7 +116,9 @@ export class Upstream {
         reject(error);
       };
       this.#waiters.set(key, waiter);
-      outgoing.signal?.addEventListener('abort', () => fail(new LoupeError('cancelled', 'The host cancelled it.')));
+      outgoing.signal?.addEventListener('abort', () =>
+        fail(new LoupeError('cancelled', 'The host cancelled it.')),
+      );
       wire.send({ ...outgoing, isAwaited }).catch(fail);
     });
   }

@@ -30,7 +30,11 @@ export class BodyTap {
     this.#copy = decoderFor(response.headers['content-encoding']);
     this.#recorded = this.#record({ ...response, body: this.#copy }).catch((error) => {
       const raw = `Gap: the rest of this response went unrecorded: ${messageOf(this.#copy.errored ?? error)}.`;
-      trace.record({ kind: 'note', raw, detail: { level: 'warning', exchange: response.exchange, dropped: 1 } });
+      trace.record({
+        kind: 'note',
+        raw,
+        detail: { level: 'warning', exchange: response.exchange, dropped: 1 },
+      });
     });
   }
 
@@ -40,6 +44,7 @@ export class BodyTap {
       if (this.#copy.writable) this.#copy.write(chunk);
       yield chunk;
     }
+    void this.end();
   }
 
   /** Resolves when all that was seen is recorded. */
@@ -60,6 +65,11 @@ export class BodyTap {
       messagesIn(tryParseJson(textOf(payload))).length > 0;
     if (isMessage) this.lastFrame = textOf(payload);
     const detail = { exchange: copy.exchange };
-    this.trace.record({ kind: isMessage ? 'message' : 'http-body', direction: 'to-client', ...payload, detail });
+    this.trace.record({
+      kind: isMessage ? 'message' : 'http-body',
+      direction: 'to-client',
+      ...payload,
+      detail,
+    });
   }
 }

@@ -63,7 +63,8 @@ export class Exchange {
       const response = await this.#send();
       this.#followSession(response);
       await this.#relay(response);
-      if (response.status >= 400) this.#noteUnanswered('failed', `The server answered HTTP ${response.status}.`);
+      if (response.status >= 400)
+        this.#noteUnanswered('failed', `The server answered HTTP ${response.status}.`);
       else if (isEventStream(response) && this.#isModern())
         this.#noteUnanswered('unknown', 'The server closed its response before it answered.');
     } catch (error) {
@@ -85,12 +86,21 @@ export class Exchange {
     const { 'accept-encoding': _, ...uncompressed } = this.arrival.headers;
     const headers = mayOpenOldStream(this.arrival) ? uncompressed : this.arrival.headers;
     // The body is recorded before the headers, and may repeat a credential in them.
-    const ownHeaders = Object.fromEntries(Object.entries(headers).filter(([name]) => !name.startsWith('mcp-')));
+    const ownHeaders = Object.fromEntries(
+      Object.entries(headers).filter(([name]) => !name.startsWith('mcp-')),
+    );
     trace.conceal(maskConfig({ transport: 'http', url: url.href, headers: ownHeaders }).credentials);
     if (body.length > 0)
       this.#message = trace.record({ kind: 'message', direction: 'to-server', ...payloadOf(body) });
     const { signal } = this.#hostLeft;
-    return (await send)({ method, url, headers, body: body.length > 0 ? body : undefined, signal, message: this.#message });
+    return (await send)({
+      method,
+      url,
+      headers,
+      body: body.length > 0 ? body : undefined,
+      signal,
+      message: this.#message,
+    });
   }
 
   #followSession({ status, headers }: HttpResponse): void {
@@ -131,14 +141,16 @@ export class Exchange {
   #fail(error: unknown): void {
     if (this.#hostLeft.signal.aborted) {
       // In the legacy revisions, a dropped stream is no cancellation: the answer may yet come on another.
-      if (this.#isModern()) this.#noteUnanswered('cancelled', 'The host closed the response, which cancels the request.');
+      if (this.#isModern())
+        this.#noteUnanswered('cancelled', 'The host closed the response, which cancels the request.');
       return;
     }
     const failure = networkFailure(this.arrival.url, error);
     const { message, hint = '' } = toProblem(failure);
     this.#noteUnanswered(failure instanceof NoAnswer ? 'unknown' : 'failed', message);
     if (this.reply.headersSent) this.reply.destroy();
-    else this.reply.writeHead(502, { 'Content-Type': 'text/plain; charset=utf-8' }).end(`${message} ${hint}\n`);
+    else
+      this.reply.writeHead(502, { 'Content-Type': 'text/plain; charset=utf-8' }).end(`${message} ${hint}\n`);
   }
 
   /** Says how the request ended, unless its response did. */

@@ -28,7 +28,9 @@ export interface Proxy {
 }
 
 function refuse(reply: ServerResponse, status: number, reason: string): void {
-  reply.writeHead(status, { 'Content-Type': 'text/plain; charset=utf-8', Connection: 'close' }).end(`${reason}\n`);
+  reply
+    .writeHead(status, { 'Content-Type': 'text/plain; charset=utf-8', Connection: 'close' })
+    .end(`${reason}\n`);
 }
 
 /** Nothing when it is over the limit. */
@@ -44,13 +46,22 @@ async function readRequestBody(request: IncomingMessage): Promise<Buffer | undef
   return Buffer.concat(chunks);
 }
 
-async function serve(parts: ProxyParts, config: RemoteConfig, request: IncomingMessage, reply: ServerResponse): Promise<void> {
+async function serve(
+  parts: ProxyParts,
+  config: RemoteConfig,
+  request: IncomingMessage,
+  reply: ServerResponse,
+): Promise<void> {
   const { addresses } = parts;
   const foreign = foreignRequestReason(request);
   if (foreign) return refuse(reply, 403, foreign);
   const tokenPlace = addresses.findToken(request);
   if (addresses.token && !tokenPlace)
-    return refuse(reply, 403, 'This recorder adds credentials, so it needs its token. Use the whole URL that it printed.');
+    return refuse(
+      reply,
+      403,
+      'This recorder adds credentials, so it needs its token. Use the whole URL that it printed.',
+    );
   const body = await readRequestBody(request);
   if (!body) return refuse(reply, 413, 'The request is over 256 MiB, which is the limit.');
 
@@ -70,10 +81,17 @@ function addsCredentials(config: RemoteConfig, url: URL): boolean {
 }
 
 /** Listens on loopback, and forwards to a Streamable HTTP or SSE server. Each client gets a trace of its own. */
-export async function startProxy(server: RecordedServer<RemoteConfig>, options: ProxyOptions): Promise<Proxy> {
+export async function startProxy(
+  server: RecordedServer<RemoteConfig>,
+  options: ProxyOptions,
+): Promise<Proxy> {
   const config = resolveConfig(server.config) as RemoteConfig;
   if (config.transport === 'ws')
-    throw new LoupeError('usage', '--listen cannot stand in for a WebSocket server.', 'Leave it out, to serve it on stdio.');
+    throw new LoupeError(
+      'usage',
+      '--listen cannot stand in for a WebSocket server.',
+      'Leave it out, to serve it on stdio.',
+    );
   const serverUrl = parseServerUrl(config.url);
   const recording = new Recording(server, options.warn);
   const closing = new AbortController();

@@ -15,3 +15,10 @@ export interface TraceFile {
   ending: TraceEnding;
   warnings: string[];
 }
+
+export interface FileSource {
+  /** Names the file in messages. */
+  label: string;
+  /** Its name without the extension, for a trace that has no other. */
+  stem: string;
+}

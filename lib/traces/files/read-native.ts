@@ -4,7 +4,7 @@ import { formatCount } from '../../format';
 import { asNumber, asObject, type JsonObject } from '../../json/value';
 import type { TraceEvent } from '../events';
 import { badLine, type FileLine, parseLines } from './file-lines';
-import { FORMAT_VERSION, type TraceFile } from './format';
+import { type FileSource, FORMAT_VERSION, type TraceFile } from './format';
 import { eventSchema, headerSchema, misfitIn } from './schemas';
 
 const REMEMBERED_MOVES = 20_000;
@@ -68,8 +68,7 @@ function* renumber(events: Iterable<TraceEvent>): Generator<TraceEvent> {
 export function readNative(
   first: JsonObject,
   lines: Iterable<FileLine>,
-  label: string,
-  stem: string,
+  { label, stem }: FileSource,
 ): TraceFile {
   checkVersion(first, label);
   const given: z.infer<typeof headerSchema> = JSON.parse(JSON.stringify(first));
