@@ -51,7 +51,8 @@ export async function withConnection<Result>(
   work: (connection: Connection) => Promise<Result>,
 ): Promise<Result> {
   const { name: serverName, serverId, config } = target;
-  const trace = openConnectionTrace(new TraceWriter(), {
+  const writer = new TraceWriter({ onProblem: (problem) => problem && remark(problem.message, 'yellow') });
+  const trace = openConnectionTrace(writer, {
     source: 'cli',
     serverName,
     serverId,

@@ -4,7 +4,7 @@ import { REVISIONS, type Revision } from '@/lib/protocol/revisions';
 import { Catalog } from '@/lib/servers/catalog';
 import { pairsOf } from '@/lib/servers/command-line';
 import { CLIENT_FEATURES, type ClientFeature, type ServerConfig } from '@/lib/servers/config';
-import { configForCommand, configForUrl, looksLikeUrl, suggestName } from '@/lib/servers/targets';
+import { configForShellCommand, configForUrl, looksLikeUrl, suggestName } from '@/lib/servers/targets';
 import type { Store } from '@/prisma-free-db/database';
 import { collect, commandAfterDashes, duration, portNumber } from './arguments';
 
@@ -33,10 +33,20 @@ export interface Target {
 
 export const TARGET_HELP = "a URL or a server's name; or put a command after --";
 
+export function addOAuthOptions(command: Command): Command {
+  return command
+    .option('--client-id <id>', 'a registered OAuth client')
+    .option('--client-secret <secret>', "that client's secret")
+    .option('--client-metadata-url <url>', 'a hosted client ID metadata document')
+    .option('--scope <scopes>', 'the OAuth scopes to ask for')
+    .option('--callback-port <port>', 'the port of the OAuth redirect', portNumber)
+    .optionsGroup('Options:');
+}
+
 export function addTargetOptions(command: Command): Command {
   const feature = (text: string, earlier?: string[]): string[] =>
     collect(new Option('').choices(CLIENT_FEATURES).parseArg?.(text, '') ?? text, earlier);
-  return command
+  command
     .optionsGroup('Server options:')
     .option('-H, --header <header>', "'Name: value', for a remote server (repeatable)", collect)
     .option('-e, --env <variable>', 'NAME=value, for a command (repeatable)', collect)
@@ -45,13 +55,8 @@ export function addTargetOptions(command: Command): Command {
     .option('--timeout <time>', 'wait this long for an answer or progress (60s)', duration)
     .option('--max-timeout <time>', 'wait this long for a call in all (30m)', duration)
     .option('--root <folder>', 'offer this root (repeatable)', collect)
-    .option('--without <capability>', `do not declare ${CLIENT_FEATURES.join(', ')} (repeatable)`, feature)
-    .option('--client-id <id>', 'a registered OAuth client')
-    .option('--client-secret <secret>', "that client's secret")
-    .option('--client-metadata-url <url>', 'a hosted client ID metadata document')
-    .option('--scope <scopes>', 'the OAuth scopes to ask for')
-    .option('--callback-port <port>', 'the port of the OAuth redirect', portNumber)
-    .optionsGroup('Options:');
+    .option('--without <capability>', `do not declare ${CLIENT_FEATURES.join(', ')} (repeatable)`, feature);
+  return addOAuthOptions(command);
 }
 
 function defined<Values extends object>(values: Values): Partial<Values> {
@@ -104,8 +109,9 @@ export function hasTarget(word: string | undefined): boolean {
 }
 
 /** A URL, or a server's name. A discovered server is approved first. */
-export async function targetNamed(store: Store, word: string): Promise<Target> {
+export async function targetNamed(storeOrOpen: Store | (() => Store), word: string): Promise<Target> {
   if (looksLikeUrl(word)) return { name: suggestName(configForUrl(word)), config: configForUrl(word) };
+  const store = typeof storeOrOpen === 'function' ? storeOrOpen() : storeOrOpen;
   const catalog = new Catalog(store);
   const entry = await catalog.find(word);
   const config = await catalog.unlock(entry);
@@ -114,15 +120,14 @@ export async function targetNamed(store: Store, word: string): Promise<Target> {
   return { name: entry.name, serverId: entry.id, config };
 }
 
-/** The shell has expanded the command already, and its environment is the user's own. */
 export function targetOfCommand(words: string[]): Target {
-  const config = { ...configForCommand(words), inheritEnv: true, expand: false, cwd: process.cwd() };
+  const config = configForShellCommand(words);
   return { name: suggestName(config), config };
 }
 
 /** The TARGET of this command line: `word`, or the command after `--`. */
 export async function resolveTarget(
-  store: Store,
+  store: Store | (() => Store),
   word: string | undefined,
   options: TargetOptions,
 ): Promise<Target> {

@@ -3,8 +3,11 @@ import { createServer, type IncomingMessage } from 'node:http';
 import type { Loupe } from '@/lib/api/procedure';
 import { Hub } from '@/lib/connections/hub';
 import { foreignRequestReason, isSameToken, listenOnLoopback } from '@/lib/runtime/loopback';
-import { closeAbandonedTraces, openStore } from '@/lib/runtime/store';
+import { openStore } from '@/lib/runtime/store';
 import { Catalog } from '@/lib/servers/catalog';
+import { JobThread } from '@/lib/runtime/threads';
+import { needsRecovery } from '@/lib/traces/spool/recover';
+import type { RecoveryJobs } from '@/lib/traces/spool/recover.worker';
 import { TraceWriter } from '@/lib/traces/writer';
 import { dataVersion } from '@/prisma-free-db/database';
 import { handleApi, sendJson } from './api-handler';
@@ -12,6 +15,7 @@ import { builtPages, developmentPages } from './pages';
 import { Push } from './push';
 
 const POLL_MS = 250;
+const RECOVERY_LIMIT_MS = 3_600_000;
 
 export interface Dashboard {
   loupe: Loupe;
@@ -67,10 +71,17 @@ function assemble(push: Push): Loupe {
 /** Recorders and commands write to the store from other processes. */
 function watchOtherWriters({ store, announce }: Loupe, push: Push): void {
   let seen = dataVersion(store);
+  const recovery = new JobThread<RecoveryJobs>('recover');
+  let isRecovering = false;
+  const recover = async (): Promise<void> => {
+    isRecovering = true;
+    await recovery.run('recover', undefined, { timeoutMs: RECOVERY_LIMIT_MS }).catch(() => {});
+    isRecovering = false;
+  };
   setInterval(() => {
-    if (!push.hasListeners) return;
     try {
-      closeAbandonedTraces(store);
+      if (!isRecovering && needsRecovery(store)) void recover();
+      if (!push.hasListeners) return;
       const version = dataVersion(store);
       if (version !== seen) announce('traces');
       seen = version;
@@ -113,7 +124,7 @@ export async function startDashboard(ports: number[], isDevelopment: boolean): P
   const close = async (): Promise<void> => {
     server.close();
     await loupe.hub.close();
-    await loupe.writer.flush();
+    await loupe.writer.close();
   };
   return { loupe, origin: `http://127.0.0.1:${port}`, token, close };
 }

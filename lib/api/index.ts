@@ -6,6 +6,7 @@ export const GROUPS = {
   servers: () => import('./servers'),
 
   hosts: () => import('./hosts'),
+  files: () => import('./files'),
 
   listings: () => import('./listings'),
   cost: () => import('./cost'),

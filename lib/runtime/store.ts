@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { NewerStoreError, openDatabase, type Store } from '@/prisma-free-db/database';
 import { endTrace, tracesBeingWritten } from '@/prisma-free-db/traces';
 import { LoupeError, messageOf, systemCodeOf } from '../errors';
+import { listSpools } from '../traces/spool/spool-file';
 import { dataFolder } from './paths';
 import { isRunning } from './processes';
 
@@ -44,5 +45,5 @@ export function openStore(options?: { lockWaitMs: number }): Store {
 /** Marks the traces whose writer was killed. */
 export function closeAbandonedTraces(store: Store): void {
   for (const { id, writerPid } of tracesBeingWritten(store))
-    if (writerPid !== null && !isRunning(writerPid)) endTrace(store, id, 'cut-off');
+    if (writerPid !== null && !isRunning(writerPid) && listSpools().length === 0) endTrace(store, id, 'cut-off');
 }

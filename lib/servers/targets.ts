@@ -32,6 +32,11 @@ export function configForCommand(words: string[]): StdioConfig {
   return { transport: 'stdio', command, args, env: env.length > 0 ? Object.fromEntries(env) : undefined };
 }
 
+/** The shell has expanded the command already, and its environment is the user's own. */
+export function configForShellCommand(words: string[]): StdioConfig {
+  return { ...configForCommand(words), inheritEnv: true, expand: false, cwd: process.cwd() };
+}
+
 /** A short name for a server that was given none: its host, or its package or script. */
 export function suggestName(config: ServerConfig): string {
   if (config.transport !== 'stdio')

@@ -9,7 +9,7 @@ export interface TraceQueue {
   hasRoom(): boolean;
   onDrop(trace: LiveTrace): void;
   updateFor(traceId: string, weight: number): TraceUpdate;
-  flush(): Promise<void>;
+  flush(options?: { acceptsSpool: boolean }): Promise<void>;
 }
 
 /** A trace being written. Recording only queues: masking, indexing and SQLite run in the writer's thread. */
@@ -56,9 +56,10 @@ export class LiveTrace implements EventSink {
     this.#ended = true;
   }
 
+  /** Like `flush`, but content with the spool when the store cannot be written for now. */
   end(ending?: TraceEnding): Promise<void> {
     this.finish(ending);
-    return this.flush();
+    return this.writer.flush({ acceptsSpool: true });
   }
 
   #append({ kind, direction, raw, rawBase64, detail }: NewEvent, at: number): number {

@@ -1,9 +1,8 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { openDatabase, type Store } from '@/prisma-free-db/database';
 import { getTrace, lastTrace, type TraceRow } from '@/prisma-free-db/traces';
 import { LoupeError } from '../errors';
+import { withScratchFile } from '../runtime/scratch';
 
 type UseTrace<Result> = (store: Store, trace: TraceRow) => Promise<Result> | Result;
 type Warn = (warning: string) => void;
@@ -29,24 +28,16 @@ function noSuchTrace(reference: string): LoupeError {
 
 async function withFile<Result>(path: string, work: UseTrace<Result>, warn: Warn): Promise<Result> {
   const { importTraceFile } = await import('./files/import');
-  const folder = mkdtempSync(join(tmpdir(), 'mcp-loupe-'));
-  const store = openDatabase(join(folder, 'loupe.db'));
-  const remove = (): void => {
-    process.off('exit', remove);
+  return withScratchFile(async (scratch) => {
+    const store = openDatabase(scratch);
     try {
-      store.close();
+      const { trace, warnings } = importTraceFile(store, path);
+      warnings.forEach(warn);
+      return await work(store, trace);
     } finally {
-      rmSync(folder, { recursive: true, force: true });
+      store.close();
     }
-  };
-  process.on('exit', remove);
-  try {
-    const { trace, warnings } = importTraceFile(store, path);
-    warnings.forEach(warn);
-    return await work(store, trace);
-  } finally {
-    remove();
-  }
+  });
 }
 
 /**

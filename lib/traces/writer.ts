@@ -21,6 +21,13 @@ interface WriterListener {
   onProblem?: (problem?: Problem) => void;
 }
 
+interface Waiter {
+  number: number;
+  acceptsSpool: boolean;
+  resolve: () => void;
+  reject: (error: Error) => void;
+}
+
 /** Carries the events of any number of live traces to the store, through one worker, in bounded memory. */
 export class TraceWriter implements TraceQueue {
   /** The traces that dropped events, and have yet to say so. */
@@ -29,7 +36,7 @@ export class TraceWriter implements TraceQueue {
   readonly #worker: Worker = startWorker('writer', { workerData: this.#unsafeWeight });
   readonly #exited = new Promise((resolve) => this.#worker.once('exit', resolve));
   readonly #updates = new Map<string, TraceUpdate>();
-  #waiting: Array<{ number: number; resolve: () => void; reject: (error: Error) => void }> = [];
+  #waiting: Waiter[] = [];
   #timer: NodeJS.Timeout | undefined;
   #queuedWeight = 0;
   #sent = 0;
@@ -86,11 +93,11 @@ export class TraceWriter implements TraceQueue {
   }
 
   /** Rejects when the store cannot be written for now. The events are kept all the same, and stored later. */
-  flush(): Promise<void> {
+  flush({ acceptsSpool = false } = {}): Promise<void> {
     if (this.#updates.size > 0 || this.#receipt.problem) this.#send();
     if (this.#receipt.stored === this.#sent) return Promise.resolve();
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ number: this.#sent, resolve, reject });
+      this.#waiting.push({ number: this.#sent, acceptsSpool, resolve, reject });
       if (this.#hasStopped) this.#onReceipt(this.#receipt);
       else this.#worker.ref();
     });
@@ -130,11 +137,13 @@ export class TraceWriter implements TraceQueue {
   }
 
   #settleWaiters(): void {
-    const { stored, problem } = this.#receipt;
-    this.#waiting = this.#waiting.filter(({ number, resolve, reject }) => {
-      if (number <= stored) resolve();
-      else if (problem) reject(LoupeError.from(problem));
-      return number > stored && !problem;
+    const { stored, safe, problem, isUnwritable } = this.#receipt;
+    this.#waiting = this.#waiting.filter(({ number, acceptsSpool, resolve, reject }) => {
+      const isSettled = number <= safe || isUnwritable || this.#hasStopped;
+      if (number > stored && !(problem && isSettled)) return true;
+      if (problem && number > (acceptsSpool ? safe : stored)) reject(LoupeError.from(problem));
+      else resolve();
+      return false;
     });
   }
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { inTransaction, type Store } from '@/prisma-free-db/database';
 import { endTrace, getTrace, tracesBeingWritten } from '@/prisma-free-db/traces';
 import { isRunning } from '../../runtime/processes';
-import { isLockError, openStore, storageError } from '../../runtime/store';
+import { isLockError, openStore, storageError, storePath } from '../../runtime/store';
 import { listSpools } from './spool-file';
 
 const LOCK_WAIT_MS = 500;
@@ -45,4 +45,15 @@ export async function recoverTraces(): Promise<void> {
   } finally {
     store.close();
   }
+}
+
+/** For a command. A store that does not work is left for the command to report, if it needs one. */
+export async function recoverAtStart(): Promise<void> {
+  try {
+    if (!existsSync(storePath()) && listSpools().length === 0) return;
+    const store = openStore({ lockWaitMs: LOCK_WAIT_MS });
+    const isNeeded = needsRecovery(store);
+    store.close();
+    if (isNeeded) await recoverTraces();
+  } catch {}
 }

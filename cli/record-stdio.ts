@@ -1,0 +1,20 @@
+import type { RecordedServer } from '@/lib/recorder/recording';
+import { exitLike } from '@/lib/recorder/stand-in';
+import { recordStdio } from '@/lib/recorder/stdio-recorder';
+import type { StdioConfig } from '@/lib/servers/config';
+import { configForShellCommand, suggestName } from '@/lib/servers/targets';
+import { remark } from './terminal/output';
+
+/** A host shows this among the server's own stderr, so it says whose it is. */
+export function warn(text: string): void {
+  remark(`mcp-loupe: ${text.trim()}`, 'yellow');
+}
+
+export async function standIn(server: RecordedServer<StdioConfig>): Promise<never> {
+  return exitLike(await recordStdio(server, warn));
+}
+
+export function recordCommand(words: string[], name?: string): Promise<never> {
+  const config = configForShellCommand(words);
+  return standIn({ name: name || suggestName(config), config });
+}
