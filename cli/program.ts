@@ -24,4 +24,3 @@ export async function runProgram(): Promise<void> {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   });
 }
-

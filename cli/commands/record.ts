@@ -24,7 +24,11 @@ interface Options extends TargetOptions {
 function requiredVariable(name: string): string {
   const value = process.env[name];
   if (value) return value;
-  throw new LoupeError('usage', `The variable ${name} is not set.`, "Set it in the host's entry for this server.");
+  throw new LoupeError(
+    'usage',
+    `The variable ${name} is not set.`,
+    "Set it in the host's entry for this server.",
+  );
 }
 
 /** A header whose variable is not set is left out, as hosts do. */
@@ -41,7 +45,10 @@ async function targetOf(given: string | undefined, options: Options): Promise<Ta
     throw new LoupeError('usage', `${options.urlEnv} must hold a URL, and be the only server that is given.`);
   const headers = [...(options.header ?? []), ...headersFromVariables(options)];
   // The store is opened only to look up a name, so that a recorder starts whatever state it is in.
-  const target = await resolveTarget(openStore, word, { ...options, header: headers.length > 0 ? headers : undefined });
+  const target = await resolveTarget(openStore, word, {
+    ...options,
+    header: headers.length > 0 ? headers : undefined,
+  });
   return { ...target, name: options.name || target.name };
 }
 
@@ -50,14 +57,16 @@ async function listen(server: RecordedServer<RemoteConfig>, port: number, signsI
   const { url, token, close } = await startProxy(server, { port, signsIn, warn, offerSignIn });
   onShutdown(close, 0);
   print(`Recording ${safe(server.name)}. Point your host at:\n\n  ${url}\n`);
-  if (token) remark('The recorder adds credentials, so the token in that URL is needed. It changes at each launch.');
+  if (token)
+    remark('The recorder adds credentials, so the token in that URL is needed. It changes at each launch.');
 }
 
 async function bridge(server: RecordedServer<RemoteConfig>): Promise<void> {
   const { Bridge } = await import('@/lib/recorder/bridge/bridge');
   const running = new Bridge(server, { warn, offerSignIn });
   onShutdown(() => running.close());
-  if (process.stdin.isTTY) remark('This serves the server on stdio, for a host to start. Add --listen PORT for HTTP.');
+  if (process.stdin.isTTY)
+    remark('This serves the server on stdio, for a host to start. Add --listen PORT for HTTP.');
   await running.done;
   await running.close();
   process.exit(0);

@@ -1,7 +1,7 @@
-import { createReadStream } from 'node:fs';
 import { once } from 'node:events';
+import { createReadStream } from 'node:fs';
 import { z } from 'zod';
-import { withScratchFile, withSavedStream } from '../runtime/scratch';
+import { withSavedStream, withScratchFile } from '../runtime/scratch';
 import { JobThread } from '../runtime/threads';
 import { EXPORT_FORMATS } from '../traces/files/export-formats';
 import type { FileJobs } from '../traces/files/files.worker';

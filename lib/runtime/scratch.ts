@@ -5,7 +5,9 @@ import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 
 /** Lends `work` a path in an owner-only folder, which is removed afterwards, or when the process exits. */
-export async function withScratchFile<Result>(work: (path: string) => Promise<Result> | Result): Promise<Result> {
+export async function withScratchFile<Result>(
+  work: (path: string) => Promise<Result> | Result,
+): Promise<Result> {
   const folder = mkdtempSync(join(tmpdir(), 'mcp-loupe-'));
   const remove = (): void => {
     process.off('exit', remove);
@@ -24,7 +26,10 @@ export async function withScratchFile<Result>(work: (path: string) => Promise<Re
 }
 
 /** Saves a stream first, so that a slow sender cannot hold the store's lock. */
-export function withSavedStream<Result>(stream: Readable, work: (path: string) => Promise<Result> | Result): Promise<Result> {
+export function withSavedStream<Result>(
+  stream: Readable,
+  work: (path: string) => Promise<Result> | Result,
+): Promise<Result> {
   return withScratchFile(async (path) => {
     await pipeline(stream, createWriteStream(path));
     return work(path);

@@ -45,5 +45,6 @@ export function openStore(options?: { lockWaitMs: number }): Store {
 /** Marks the traces whose writer was killed. */
 export function closeAbandonedTraces(store: Store): void {
   for (const { id, writerPid } of tracesBeingWritten(store))
-    if (writerPid !== null && !isRunning(writerPid) && listSpools().length === 0) endTrace(store, id, 'cut-off');
+    if (writerPid !== null && !isRunning(writerPid) && listSpools().length === 0)
+      endTrace(store, id, 'cut-off');
 }

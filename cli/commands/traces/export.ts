@@ -20,15 +20,24 @@ function formatOf({ format, output = '', endpoint, header, withPayloads }: Optio
   const implied = endpoint ? 'otlp' : EXPORT_FORMATS.find((each) => output.endsWith(EXTENSIONS[each]));
   const chosen = format ?? implied ?? 'trace';
   if ((endpoint || withPayloads) && chosen !== 'otlp')
-    throw new LoupeError('usage', '--endpoint and --with-payloads are for spans.', 'Use --format otlp with them.');
-  if (header && !endpoint) throw new LoupeError('usage', '--header is for a collector.', 'Name one with --endpoint.');
+    throw new LoupeError(
+      'usage',
+      '--endpoint and --with-payloads are for spans.',
+      'Use --format otlp with them.',
+    );
+  if (header && !endpoint)
+    throw new LoupeError('usage', '--header is for a collector.', 'Name one with --endpoint.');
   return chosen;
 }
 
 export function define(command: Command): void {
   command
     .argument('<trace>', TRACE_HELP)
-    .addOption(new Option('-f, --format <format>', "a trace file, unless the file's name says otherwise").choices(EXPORT_FORMATS))
+    .addOption(
+      new Option('-f, --format <format>', "a trace file, unless the file's name says otherwise").choices(
+        EXPORT_FORMATS,
+      ),
+    )
     .option('-o, --output <file>', 'write to this file, and not to stdout')
     .addOption(new Option('--endpoint <url>', 'send spans to an OTLP/HTTP collector').conflicts('output'))
     .option('-H, --header <header>', "'Name: value', for the collector (repeatable)", collect)
@@ -40,7 +49,11 @@ export function define(command: Command): void {
         if (trace.ending === null) remark('The trace is still being recorded. This is what it holds so far.');
         if (endpoint) {
           const { sendOtlp } = await import('@/lib/traces/files/otlp');
-          const count = await sendOtlp(store, trace, { endpoint, headers: pairsOf(header, ':'), withPayloads });
+          const count = await sendOtlp(store, trace, {
+            endpoint,
+            headers: pairsOf(header, ':'),
+            withPayloads,
+          });
           remark(`Sent ${plural(count, 'span')}.`);
         } else if (output && output !== '-') {
           await exportTraceToFile(store, trace, output, options);

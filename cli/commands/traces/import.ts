@@ -19,6 +19,8 @@ export function define(command: Command): void {
       for (const warning of warnings) remark(warning, 'yellow');
       if (json) return printJson({ id, name, eventCount, callCount, ending, warnings });
       print(id);
-      remark(`Imported ${plural(eventCount, 'event')} and ${plural(callCount, 'call')}. See them with: mcp-loupe traces show ${id}`);
+      remark(
+        `Imported ${plural(eventCount, 'event')} and ${plural(callCount, 'call')}. See them with: mcp-loupe traces show ${id}`,
+      );
     });
 }
