@@ -14,7 +14,7 @@ export async function runProgram(): Promise<void> {
   program.enablePositionalOptions().helpCommand(true);
   for (const { name, summary, load } of COMMANDS) {
     const command = program.command(name).description(summary);
-    if (name === wanted) (await load()).define(command);
+    if (name === wanted) await (await load()).define(command);
   }
   if (!COMMANDS.some(({ name }) => name === wanted)) (await import('./commands/dashboard')).define(program);
   if (wanted && COMMANDS.some(({ name }) => name === wanted) && !NEEDS_NO_TRACES.includes(wanted))

@@ -29,8 +29,12 @@ export const COMMANDS: CommandEntry[] = [
     load: () => import('./servers'),
   },
 
+  {
+    name: 'record',
+    summary: 'Stand in for a server, and record what a host sends it',
+    load: () => import('./record'),
+  },
   { name: 'traces', summary: 'List, show, search, check and manage traces', load: () => import('./traces') },
-  { name: 'record', summary: 'Stand in for a server, and record what a host sends it', load: () => import('./record') },
 
   {
     name: 'hosts',

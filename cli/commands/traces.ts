@@ -26,6 +26,17 @@ const SUBCOMMANDS: Subcommand[] = [
     load: () => import('./traces/play'),
   },
 
+  {
+    name: 'export',
+    summary: 'Write a trace as a trace file, HAR or OpenTelemetry spans',
+    load: () => import('./traces/export'),
+  },
+  {
+    name: 'import',
+    summary: 'Store a trace file, or the export of another tool',
+    load: () => import('./traces/import'),
+  },
+
   { name: 'label', summary: 'Name or star a trace', load: () => import('./traces/label') },
   { name: 'rm', summary: 'Delete traces', load: () => import('./traces/rm') },
   { name: 'prune', summary: 'Delete old traces and shrink the store', load: () => import('./traces/prune') },

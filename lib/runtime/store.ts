@@ -1,10 +1,7 @@
 import { join } from 'node:path';
 import { NewerStoreError, openDatabase, type Store } from '@/prisma-free-db/database';
-import { endTrace, tracesBeingWritten } from '@/prisma-free-db/traces';
 import { LoupeError, messageOf, systemCodeOf } from '../errors';
-import { listSpools } from '../traces/spool/spool-file';
 import { dataFolder } from './paths';
-import { isRunning } from './processes';
 
 export function storePath(): string {
   return join(dataFolder(), 'loupe.db');
@@ -40,11 +37,4 @@ export function openStore(options?: { lockWaitMs: number }): Store {
   } catch (error) {
     throw storageError(error);
   }
-}
-
-/** Marks the traces whose writer was killed. */
-export function closeAbandonedTraces(store: Store): void {
-  for (const { id, writerPid } of tracesBeingWritten(store))
-    if (writerPid !== null && !isRunning(writerPid) && listSpools().length === 0)
-      endTrace(store, id, 'cut-off');
 }

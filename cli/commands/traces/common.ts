@@ -1,6 +1,6 @@
 import { LoupeError } from '@/lib/errors';
 import { formatBytes, formatCount, formatDuration } from '@/lib/format';
-import { closeAbandonedTraces, openStore } from '@/lib/runtime/store';
+import { openStore } from '@/lib/runtime/store';
 import { STATUS_LABELS } from '@/lib/traces/call-status';
 import { findTrace, withTrace } from '@/lib/traces/resolve';
 import { durationOf, formatOffset, sizeOf, type WaterfallRow } from '@/lib/traces/waterfall/row';
@@ -12,9 +12,7 @@ export const TRACE_HELP = "an id, `last`, or a trace file's path";
 export const FILTER_HELP = 'text, method:, tool:, is:error, duration>, tokens>, size>, at>; ! or - negates';
 
 export function openTraces(): Store {
-  const store = openStore();
-  closeAbandonedTraces(store);
-  return store;
+  return openStore();
 }
 
 export function readTrace(
