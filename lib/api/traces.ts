@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { firstFailureIn, lastFailureBefore } from '@/prisma-free-db/inspection';
 import { seqAtTime } from '@/prisma-free-db/positions';
+import { getTrace } from '@/prisma-free-db/traces';
 import { countTraces, selectTraces, storeSize } from '@/prisma-free-db/upkeep';
 import { sumOf } from '../cost/pricing';
 import { JobThread } from '../runtime/threads';
+import { copiesOfCall } from '../traces/copies';
 import type { SearchJobs } from '../traces/filter/trace-search.worker';
 import { prunableTraces, relabelTrace, requireTrace } from '../traces/library';
 import { readMoment } from '../traces/playback/moment';
@@ -26,6 +28,7 @@ const upkeep = new JobThread<UpkeepJobs>('trace-upkeep');
 const traceKey = z.object({ traceId: z.string() });
 const traceIds = z.object({ traceIds: z.array(z.string()) });
 const rowCount = z.int().min(0).max(MAX_ROWS);
+const seqs = z.array(z.int()).max(MAX_ROWS);
 const rowQuery = traceKey.extend({
   filter: z.string().optional(),
   sort: z.enum(SORT_KEYS).optional(),
@@ -56,6 +59,9 @@ export const procedures = {
     }),
   ),
 
+  /** Null until a new connection's first events are stored. */
+  totals: procedure(traceKey, ({ traceId }, { store }) => getTrace(store, traceId) ?? null),
+
   overview: procedure(traceKey, ({ traceId }, { store }) => readOverview(store, traceId)),
 
   /** A negative `start` counts from the end. Ask again while `progress` is under 1. */
@@ -71,6 +77,9 @@ export const procedures = {
     if (needsSearch(input)) return searching.run('locate', input);
     return new Waterfall(store, traceId, allRows(store, traceId), open).locate(seq);
   }),
+
+  /** Which of these rows the filter would let through. */
+  matching: procedure(rowQuery.extend({ seqs }), (input) => searching.run('matching', input)),
 
   /** The last event by this many milliseconds from the start. */
   seqAt: procedure(traceKey.extend({ offset: z.number() }), ({ traceId, offset }, { store }) => {
@@ -95,7 +104,9 @@ export const procedures = {
     readPayload(store, traceId, seq, part),
   ),
 
-  notes: procedure(traceKey.extend({ seqs: z.array(z.int()).max(MAX_ROWS) }), (input) =>
+  copies: procedure(callKey, ({ traceId, seq }, { store }) => copiesOfCall(store, traceId, seq)),
+
+  notes: procedure(traceKey.extend({ seqs }), (input) =>
     analysing.run('notes', input),
   ),
   check: procedure(traceKey, ({ traceId }) => analysing.run('check', traceId)),

@@ -66,6 +66,12 @@ export class TraceSearch implements RowList {
     return this.#hits.findIndex(([hit]) => hit === seq);
   }
 
+  /** Those of these rows that match. */
+  among(seqs: number[]): number[] {
+    const asked = new Set(seqs);
+    return this.#hits.filter(([seq]) => asked.has(seq)).map(([seq]) => seq);
+  }
+
   /** Reads on until the trace ends, the time is up or there are more than `enough` rows. */
   advance(budgetMs = Infinity, enough = Infinity): void {
     const deadline = performance.now() + budgetMs;

@@ -17,14 +17,18 @@ const store = openStore();
 const searches = new Recent<TraceSearch>(6);
 const storeSearches = new Recent<StoreSearch>(3);
 
-function waterfallOf({ traceId, filter = '', sort, open }: RowQuery, readsOn: boolean): Waterfall {
+function searchFor({ traceId, filter = '', sort }: RowQuery, readsOn: boolean): TraceSearch {
   const trace = requireTrace(store, traceId);
   const search = searches.use(
     [traceId, trace.storedAt, filter, sort],
     () => new TraceSearch(store, trace, parseFilter(filter), sort),
   );
   if (readsOn) search.advance(search.progress === 0 ? FIRST_SLICE_MS : SLICE_MS);
-  return new Waterfall(store, traceId, search, open);
+  return search;
+}
+
+function waterfallOf(query: RowQuery, readsOn: boolean): Waterfall {
+  return new Waterfall(store, query.traceId, searchFor(query, readsOn), query.open);
 }
 
 const jobs = {
@@ -32,6 +36,10 @@ const jobs = {
   window: ({ start, count, ...query }: RowQuery & { start: number; count: number }) =>
     waterfallOf(query, true).window(start, count, soughtText(parseFilter(query.filter ?? ''))),
   locate: ({ seq, ...query }: RowQuery & { seq: number }) => waterfallOf(query, false).locate(seq),
+  matching({ seqs, ...query }: RowQuery & { seqs: number[] }) {
+    const search = searchFor(query, true);
+    return { seqs: search.among(seqs), matches: search.count, progress: search.progress };
+  },
   /** `askedAt` tells a new search from one that goes on. */
   searchAll: ({ filter, askedAt }: { filter: string; askedAt: number }) =>
     storeSearches

@@ -48,6 +48,14 @@ export interface RowWindow {
   rows: WaterfallRow[];
 }
 
+/** A line between two rows, such as from a result to the call that used it. */
+export interface RowLink {
+  from: number;
+  to: number;
+  label: string;
+  tone: 'neutral' | 'accent' | 'good' | 'warn' | 'bad' | 'info';
+}
+
 export function titleOfCall({ name, method }: Pick<CallRow, 'name' | 'method'>): string {
   return name ?? method;
 }
