@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { Ban, Check, CircleX, type LucideIcon, LoaderCircle, MessageCircleQuestion } from 'lucide-react';
+import { Ban, Check, CircleX, LoaderCircle, type LucideIcon, MessageCircleQuestion } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isFailure, STATUS_LABELS } from '@/lib/traces/call-status';
 import type { CallRow } from '@/prisma-free-db/calls';

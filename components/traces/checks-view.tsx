@@ -50,20 +50,25 @@ function RuleCard({ broken, selected, onSelect }: { broken: BrokenRule } & Choic
   );
 }
 
-export default function ChecksView({ check, ...choice }: { check: UseQueryResult<CheckReport, LoupeError> } & Choice): ReactNode {
+export default function ChecksView({
+  check,
+  ...choice
+}: { check: UseQueryResult<CheckReport, LoupeError> } & Choice): ReactNode {
   const { data: report, error } = check;
   if (error) return <ProblemView problem={error} className="m-3" />;
   if (!report) return <Loading>Checking…</Loading>;
   if (report.progress === 1 && report.rules.length === 0)
     return (
       <Empty icon={ShieldCheck} title={verdictOf(report)}>
-        The server was held to {Object.keys(RULES).length} rules of the protocol. Run the same checks in CI with{' '}
-        <code className="whitespace-nowrap">mcp-loupe traces check</code>.
+        The server was held to {Object.keys(RULES).length} rules of the protocol. Run the same checks in CI
+        with <code className="whitespace-nowrap">mcp-loupe traces check</code>.
       </Empty>
     );
   return (
     <div className="flex min-h-0 flex-1 flex-col gap-3 overflow-auto p-3">
-      {report.progress < 1 && <ProgressBar label="Checked so far" share={report.progress} className="shrink-0" />}
+      {report.progress < 1 && (
+        <ProgressBar label="Checked so far" share={report.progress} className="shrink-0" />
+      )}
       <p className="text-sm text-muted">
         {verdictOf(report)} {report.progress < 1 && 'Still checking…'}
       </p>

@@ -18,7 +18,15 @@ interface FilterBarProps {
   onFailure: (backwards: boolean) => void;
 }
 
-export function FilterBar({ typed, filter, onChange, highlightsOnly, onHighlightsOnly, errorCount, onFailure }: FilterBarProps): ReactNode {
+export function FilterBar({
+  typed,
+  filter,
+  onChange,
+  highlightsOnly,
+  onHighlightsOnly,
+  errorCount,
+  onFailure,
+}: FilterBarProps): ReactNode {
   const shortcut = (word: string, label: ReactNode): ReactNode => (
     <Toggle isOn={wordsOf(typed).includes(word)} onClick={() => onChange(toggleWord(typed, word))}>
       {label}
@@ -37,11 +45,24 @@ export function FilterBar({ typed, filter, onChange, highlightsOnly, onHighlight
       />
       {shortcut('method:tools/call', 'Tool calls')}
       {shortcut('is:log,stderr', 'Logs')}
-      {shortcut('is:error', <>Errors{errorCount > 0 && <span className="rounded-sm bg-bad-soft px-1 text-bad"> {formatCount(errorCount)}</span>}</>)}
+      {shortcut(
+        'is:error',
+        <>
+          Errors
+          {errorCount > 0 && (
+            <span className="rounded-sm bg-bad-soft px-1 text-bad"> {formatCount(errorCount)}</span>
+          )}
+        </>,
+      )}
       {errorCount > 0 && (
         <>
           <IconButton icon={ChevronUp} label="Previous failure" onClick={() => onFailure(true)} />
-          <IconButton icon={ChevronDown} label="Next failure" aria-keyshortcuts="e" onClick={() => onFailure(false)} />
+          <IconButton
+            icon={ChevronDown}
+            label="Next failure"
+            aria-keyshortcuts="e"
+            onClick={() => onFailure(false)}
+          />
         </>
       )}
     </Toolbar>

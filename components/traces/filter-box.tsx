@@ -57,7 +57,10 @@ export function FilterStatus({ filter, children }: { filter: Filter; children?: 
   const { problem, terms } = filter;
   if (!problem && terms.length === 0) return null;
   return (
-    <p role="status" className="flex h-6 shrink-0 items-center gap-2 border-b bg-sunken px-3 text-xs text-muted">
+    <p
+      role="status"
+      className="flex h-6 shrink-0 items-center gap-2 border-b bg-sunken px-3 text-xs text-muted"
+    >
       {problem ? (
         <span className="truncate text-bad">
           {problem.message} {problem.hint}

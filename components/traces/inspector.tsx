@@ -41,7 +41,10 @@ function Workspace({ overview }: { overview: TraceOverview }): ReactNode {
   const [sort, setSort] = useUrlState('sort');
   const filter = useFilter(typed);
   const highlightsOnly = mode === 'highlight';
-  const { seq, select, details, open, setOpen } = useSelection(overview, filter.applied !== '' && !highlightsOnly);
+  const { seq, select, details, open, setOpen } = useSelection(
+    overview,
+    filter.applied !== '' && !highlightsOnly,
+  );
   const check = useSliced('traces.check', { traceId });
   const playback = usePlayback(trace);
   const now = trace.startedAt + playback.offset;
@@ -61,10 +64,20 @@ function Workspace({ overview }: { overview: TraceOverview }): ReactNode {
     if (details.error) return <ProblemView problem={details.error} className="m-3" />;
     if (seq === undefined) return <Empty icon={MousePointerClick} title="Pick a row to see its messages" />;
     if (!details.data) return <Loading />;
-    return <Details trace={trace} details={details.data} report={check.data} term={soughtText(filter.terms)} onSelect={select} />;
+    return (
+      <Details
+        trace={trace}
+        details={details.data}
+        report={check.data}
+        term={soughtText(filter.terms)}
+        onSelect={select}
+      />
+    );
   };
   const { must = 0, should = 0 } = check.data?.counts ?? {};
-  const selectedSpan = playback.isOn ? undefined : details.data && spanOfRow(details.data.row, trace.lastEventAt);
+  const selectedSpan = playback.isOn
+    ? undefined
+    : details.data && spanOfRow(details.data.row, trace.lastEventAt);
 
   return (
     <>
@@ -100,7 +113,13 @@ function Workspace({ overview }: { overview: TraceOverview }): ReactNode {
               ]}
             />
             {!playback.isOn && (
-              <Button variant="ghost" size="sm" icon={Play} title="Play back (P)" onClick={() => playback.seek({ seq: 0 })}>
+              <Button
+                variant="ghost"
+                size="sm"
+                icon={Play}
+                title="Play back (P)"
+                onClick={() => playback.seek({ seq: 0 })}
+              >
                 Play back
               </Button>
             )}
@@ -164,7 +183,11 @@ export function Inspector({ traceId }: { traceId: string }): ReactNode {
   const { data: overview, error } = useApi('traces.overview', { traceId }, { topics: ['traces'] });
   if (error?.code === 'not-found')
     return (
-      <Empty icon={FileQuestion} title={error.message} action={<ButtonLink href="/traces">See all traces</ButtonLink>}>
+      <Empty
+        icon={FileQuestion}
+        title={error.message}
+        action={<ButtonLink href="/traces">See all traces</ButtonLink>}
+      >
         It may have been deleted, or belong to another data folder.
       </Empty>
     );

@@ -1,6 +1,14 @@
 import type { ReactNode } from 'react';
 
-export function Section({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }): ReactNode {
+export function Section({
+  title,
+  aside,
+  children,
+}: {
+  title: string;
+  aside?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
   return (
     <section aria-label={title} className="flex flex-col gap-1.5">
       <div className="flex items-baseline justify-between gap-3">
@@ -17,7 +25,15 @@ export function None({ children }: { children: ReactNode }): ReactNode {
 }
 
 /** A line that selects an event. */
-export function EventButton({ isCurrent, onClick, children }: { isCurrent?: boolean; onClick: () => void; children: ReactNode }): ReactNode {
+export function EventButton({
+  isCurrent,
+  onClick,
+  children,
+}: {
+  isCurrent?: boolean;
+  onClick: () => void;
+  children: ReactNode;
+}): ReactNode {
   return (
     <button
       type="button"

@@ -22,10 +22,17 @@ function ticksOf(length: number): number[] {
 }
 
 /** The part that does not move with the pointer: how busy each moment was, the calls and the failures. */
-const Traffic = memo(function Traffic({ overview: { trace, buckets, spans } }: { overview: TraceOverview }): ReactNode {
+const Traffic = memo(function Traffic({
+  overview: { trace, buckets, spans },
+}: {
+  overview: TraceOverview;
+}): ReactNode {
   const scale: Span = [trace.startedAt, trace.lastEventAt];
   const busiest = Math.max(1, ...buckets.map(({ events }) => events));
-  const lanes = lanesOf(spans.map(({ from, to }) => [from, to]), LANES);
+  const lanes = lanesOf(
+    spans.map(({ from, to }) => [from, to]),
+    LANES,
+  );
   const length = lengthOfTrace(trace);
   return (
     <>
@@ -38,7 +45,12 @@ const Traffic = memo(function Traffic({ overview: { trace, buckets, spans } }: {
           {formatOffset(offset).replace(/\.000$/, '')}
         </span>
       ))}
-      <span className={clsx('absolute inset-x-0 bottom-0 flex items-end gap-px', spans.length > 0 ? 'h-4' : 'h-9')}>
+      <span
+        className={clsx(
+          'absolute inset-x-0 bottom-0 flex items-end gap-px',
+          spans.length > 0 ? 'h-4' : 'h-9',
+        )}
+      >
         {buckets.map(({ events, hasFailure }, index) => (
           <span
             key={index}
@@ -71,7 +83,15 @@ interface TimeStripProps {
 }
 
 /** For the pointer. By keyboard, the filter's `at` terms and the playback slider do the same. */
-export function TimeStrip({ overview, range, view, lit, playhead, onRange, onJump }: TimeStripProps): ReactNode {
+export function TimeStrip({
+  overview,
+  range,
+  view,
+  lit,
+  playhead,
+  onRange,
+  onJump,
+}: TimeStripProps): ReactNode {
   const { startedAt, lastEventAt } = overview.trace;
   const scale: Span = [startedAt, lastEventAt];
   const length = lastEventAt - startedAt;
@@ -109,19 +129,38 @@ export function TimeStrip({ overview, range, view, lit, playhead, onRange, onJum
       >
         {lit && <span className="absolute inset-y-0 min-w-0.75 bg-accent/15" style={placeOn(scale, lit)} />}
         <Traffic overview={overview} />
-        {view && <span className="absolute -bottom-px h-0.5 min-w-1 bg-ink/60" style={placeOn(scale, view)} />}
+        {view && (
+          <span className="absolute -bottom-px h-0.5 min-w-1 bg-ink/60" style={placeOn(scale, view)} />
+        )}
         {shown && (
           <>
-            <span className="absolute inset-y-0 z-2 border-r border-accent bg-line-strong/40" style={placeOn([0, length], [0, shown[0]])} />
-            <span className="absolute inset-y-0 z-2 border-l border-accent bg-line-strong/40" style={placeOn([0, length], [shown[1], length])} />
+            <span
+              className="absolute inset-y-0 z-2 border-r border-accent bg-line-strong/40"
+              style={placeOn([0, length], [0, shown[0]])}
+            />
+            <span
+              className="absolute inset-y-0 z-2 border-l border-accent bg-line-strong/40"
+              style={placeOn([0, length], [shown[1], length])}
+            />
           </>
         )}
         {playhead !== undefined && (
-          <span className="absolute inset-y-0 z-2 w-0.5 bg-accent" style={{ left: percentOf(playhead, [0, length]) }} />
+          <span
+            className="absolute inset-y-0 z-2 w-0.5 bg-accent"
+            style={{ left: percentOf(playhead, [0, length]) }}
+          />
         )}
         {pointer && (
-          <span className="absolute inset-y-0 z-3 w-px bg-ink/50" style={{ left: percentOf(at, [0, length]) }}>
-            <span className={clsx('absolute top-0.5 rounded-sm bg-ink px-1 text-[10.5px] leading-3.5 text-surface tabular-nums', at > length / 2 ? 'right-1' : 'left-1')}>
+          <span
+            className="absolute inset-y-0 z-3 w-px bg-ink/50"
+            style={{ left: percentOf(at, [0, length]) }}
+          >
+            <span
+              className={clsx(
+                'absolute top-0.5 rounded-sm bg-ink px-1 text-[10.5px] leading-3.5 text-surface tabular-nums',
+                at > length / 2 ? 'right-1' : 'left-1',
+              )}
+            >
               {formatOffset(at)}
             </span>
           </span>

@@ -54,14 +54,22 @@ export function DeleteButton({ trace, onDeleted }: { trace: Listed; onDeleted?: 
           onClose={close}
           footer={
             <>
-              <Button data-autofocus onClick={close}>Cancel</Button>
-              <Button variant="danger" disabled={remove.isPending} onClick={() => remove.mutate({ traceIds: [trace.id] })}>
+              <Button data-autofocus onClick={close}>
+                Cancel
+              </Button>
+              <Button
+                variant="danger"
+                disabled={remove.isPending}
+                onClick={() => remove.mutate({ traceIds: [trace.id] })}
+              >
                 Delete
               </Button>
             </>
           }
         >
-          <p className="text-sm text-muted">Its {plural(trace.eventCount, 'event')} cannot be brought back.</p>
+          <p className="text-sm text-muted">
+            Its {plural(trace.eventCount, 'event')} cannot be brought back.
+          </p>
           {remove.error && <ProblemView problem={remove.error} />}
         </Dialog>
       )}

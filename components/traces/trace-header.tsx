@@ -49,11 +49,17 @@ export function TraceHeader({ trace }: { trace: TraceRow }): ReactNode {
           All traces
         </ButtonLink>
         <h1 className="sr-only">{trace.name}</h1>
-        <NameBox key={trace.name} name={trace.name} onRename={(name) => rename.mutate({ traceId: trace.id, name })} />
+        <NameBox
+          key={trace.name}
+          name={trace.name}
+          onRename={(name) => rename.mutate({ traceId: trace.id, name })}
+        />
         <StarButton trace={trace} />
         <Badge>{SOURCE_LABELS[trace.source]}</Badge>
         <StateBadge trace={trace} />
-        <span className="ml-1 min-w-0 flex-1 truncate text-xs text-faint tabular-nums">{facts.filter(Boolean).join(' · ')}</span>
+        <span className="ml-1 min-w-0 flex-1 truncate text-xs text-faint tabular-nums">
+          {facts.filter(Boolean).join(' · ')}
+        </span>
 
         {/* What can be done with the whole trace. */}
 

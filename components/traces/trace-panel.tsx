@@ -27,8 +27,19 @@ function Panel({ traceId }: { traceId: string }): ReactNode {
         <h2 className="caption">Trace</h2>
         <span className="text-xs text-faint tabular-nums">{trace && plural(trace.eventCount, 'event')}</span>
         {Boolean(trace?.errorCount) && <Badge tone="bad">{plural(trace?.errorCount ?? 0, 'error')}</Badge>}
-        <FilterBox label="Filter the trace" value={typed} filter={filter} onChange={setTyped} className="ml-auto w-72" />
-        <ButtonLink variant="ghost" size="sm" icon={Maximize2} href={tracePath(traceId, { seq: selected, filter: filter.applied })}>
+        <FilterBox
+          label="Filter the trace"
+          value={typed}
+          filter={filter}
+          onChange={setTyped}
+          className="ml-auto w-72"
+        />
+        <ButtonLink
+          variant="ghost"
+          size="sm"
+          icon={Maximize2}
+          href={tracePath(traceId, { seq: selected, filter: filter.applied })}
+        >
           Open the trace
         </ButtonLink>
       </Toolbar>
@@ -51,7 +62,9 @@ function Panel({ traceId }: { traceId: string }): ReactNode {
             onSelect={setSelected}
           />
           <Suspense>
-            {selected !== undefined && <MessagePeek traceId={traceId} seq={selected} onClose={() => setSelected(undefined)} />}
+            {selected !== undefined && (
+              <MessagePeek traceId={traceId} seq={selected} onClose={() => setSelected(undefined)} />
+            )}
           </Suspense>
         </div>
       )}

@@ -106,9 +106,7 @@ export const procedures = {
 
   copies: procedure(callKey, ({ traceId, seq }, { store }) => copiesOfCall(store, traceId, seq)),
 
-  notes: procedure(traceKey.extend({ seqs }), (input) =>
-    analysing.run('notes', input),
-  ),
+  notes: procedure(traceKey.extend({ seqs }), (input) => analysing.run('notes', input)),
   check: procedure(traceKey, ({ traceId }) => analysing.run('check', traceId)),
   summary: procedure(traceKey, ({ traceId }) => analysing.run('summary', traceId)),
 

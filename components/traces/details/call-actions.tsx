@@ -38,7 +38,10 @@ interface CallActionsProps {
 /** The server that the trace names, or else one that is reached the same way. */
 function serverOf({ serverId, config }: TraceRow, servers: ServerView[]): ServerView | undefined {
   const target = config && describeTarget(JSON.parse(config));
-  return servers.find(({ id }) => id === serverId) ?? servers.find((server) => describeTarget(server.config) === target);
+  return (
+    servers.find(({ id }) => id === serverId) ??
+    servers.find((server) => describeTarget(server.config) === target)
+  );
 }
 
 function OpenInForm({ trace, call, formKey }: CallActionsProps & { formKey: string }): ReactNode {
@@ -66,7 +69,10 @@ function CopyMenu({ trace, call }: CallActionsProps): ReactNode {
   // A request can be large, so it is fetched only once the user reaches for the button.
   const [isWanted, setWanted] = useState(false);
   const [isCopied, setCopied] = useState(false);
-  const { data: copies, error } = useApi('traces.copies', isWanted ? { traceId: trace.id, seq: call.seq } : undefined);
+  const { data: copies, error } = useApi(
+    'traces.copies',
+    isWanted ? { traceId: trace.id, seq: call.seq } : undefined,
+  );
   const copy = async (text: string): Promise<void> => {
     await navigator.clipboard.writeText(text);
     setCopied(true);
@@ -79,7 +85,12 @@ function CopyMenu({ trace, call }: CallActionsProps): ReactNode {
   return (
     <>
       <Menu items={items}>
-        <Button size="sm" icon={isCopied ? Check : Copy} onPointerEnter={() => setWanted(true)} onFocus={() => setWanted(true)}>
+        <Button
+          size="sm"
+          icon={isCopied ? Check : Copy}
+          onPointerEnter={() => setWanted(true)}
+          onFocus={() => setWanted(true)}
+        >
           {isCopied ? 'Copied' : 'Copy'}
         </Button>
       </Menu>

@@ -26,7 +26,11 @@ const MAX_VIOLATIONS_SHOWN = 3;
 function tabsFor({ row, exchanges }: RowDetails): Array<Tab<TabId>> {
   const tabs: Array<Tab<TabId> | false> = [
     row.bytes > 0 && { id: 'messages', label: row.call ? 'Messages' : 'Message' },
-    exchanges.length > 0 && { id: 'http', label: 'HTTP', count: exchanges.length > 1 ? exchanges.length : undefined },
+    exchanges.length > 0 && {
+      id: 'http',
+      label: 'HTTP',
+      count: exchanges.length > 1 ? exchanges.length : undefined,
+    },
     { id: 'timing', label: 'Timing' },
   ];
   return tabs.filter((tab) => tab !== false);
@@ -80,7 +84,13 @@ export function Details({ trace, details, report, term, onSelect }: DetailsProps
             <h2 className="truncate font-semibold">{row.title}</h2>
             {call && <CallStatus call={call} className="ml-auto text-sm font-medium" />}
             {parent && (
-              <Button variant="ghost" size="sm" icon={CornerLeftUp} className="ml-auto max-w-1/2" onClick={() => onSelect(parent.seq)}>
+              <Button
+                variant="ghost"
+                size="sm"
+                icon={CornerLeftUp}
+                className="ml-auto max-w-1/2"
+                onClick={() => onSelect(parent.seq)}
+              >
                 <span className="truncate">Part of {parent.title}</span>
               </Button>
             )}
@@ -89,18 +99,24 @@ export function Details({ trace, details, report, term, onSelect }: DetailsProps
         </div>
         {call?.summary && isFailure(call) && <Notice tone="bad">{call.summary}</Notice>}
         <Violations violations={violations} />
-        {masked.length > 0 && <p className="text-xs text-faint">Masked before it was stored: {masked.join(', ')}.</p>}
+        {masked.length > 0 && (
+          <p className="text-xs text-faint">Masked before it was stored: {masked.join(', ')}.</p>
+        )}
         {call && <CallActions key={seq} trace={trace} call={call} />}
       </header>
       <Tabs label="Details" tabs={tabs} value={tab} onChange={choose} className="border-b px-3" />
       {tab === 'messages' && (
         <div className="flex min-h-0 flex-1 flex-col divide-y *:last:flex-[1.4]">
           <MessageView traceId={trace.id} seq={seq} label={call ? 'Request' : 'Message'} term={term} />
-          {call?.responseSeq && <MessageView traceId={trace.id} seq={call.responseSeq} label="Response" term={term} />}
+          {call?.responseSeq && (
+            <MessageView traceId={trace.id} seq={call.responseSeq} label="Response" term={term} />
+          )}
         </div>
       )}
       {tab === 'http' && <HttpView exchanges={exchanges} />}
-      {tab === 'timing' && <TimingView details={details} startedAt={trace.startedAt} tokens={tokens} onSelect={onSelect} />}
+      {tab === 'timing' && (
+        <TimingView details={details} startedAt={trace.startedAt} tokens={tokens} onSelect={onSelect} />
+      )}
     </Pane>
   );
 }

@@ -8,7 +8,10 @@ function Headers({ title, headers = {} }: { title: string; headers?: Record<stri
   return (
     <>
       <h3 className="caption">{title}</h3>
-      <Facts rows={Object.entries(headers).map(([name, value]) => [name, value || ' '])} className="gap-y-0.5! font-mono text-xs" />
+      <Facts
+        rows={Object.entries(headers).map(([name, value]) => [name, value || ' '])}
+        className="gap-y-0.5! font-mono text-xs"
+      />
     </>
   );
 }
@@ -19,12 +22,16 @@ export function HttpView({ exchanges }: { exchanges: HttpExchange[] }): ReactNod
       {exchanges.map(({ seq, request, response }) => (
         <div key={seq} className="flex flex-col gap-2 p-3">
           <p className="flex items-baseline gap-2 text-sm">
-            <Badge tone={(response?.status ?? 400) < 400 ? 'good' : 'bad'}>{response?.status ?? 'No response'}</Badge>
+            <Badge tone={(response?.status ?? 400) < 400 ? 'good' : 'bad'}>
+              {response?.status ?? 'No response'}
+            </Badge>
             <span className="min-w-0 font-mono text-xs wrap-anywhere">
               {request.method} {request.url}
             </span>
             {response && (
-              <span className="ml-auto shrink-0 text-xs text-faint">Headers after {formatDuration(response.at - request.at)}</span>
+              <span className="ml-auto shrink-0 text-xs text-faint">
+                Headers after {formatDuration(response.at - request.at)}
+              </span>
             )}
           </p>
           {response && <Headers title="Response headers" headers={response.headers} />}

@@ -22,7 +22,9 @@ export default function MessagePeek({ traceId, seq, onClose }: MessagePeekProps)
       ) : (
         <MessageView traceId={traceId} seq={seq} label={row?.call ? 'Request' : 'Message'} />
       )}
-      {row?.call?.responseSeq && <MessageView traceId={traceId} seq={row.call.responseSeq} label="Response" />}
+      {row?.call?.responseSeq && (
+        <MessageView traceId={traceId} seq={row.call.responseSeq} label="Response" />
+      )}
       <IconButton icon={X} label="Close the message" onClick={onClose} className="m-0.5" />
     </div>
   );

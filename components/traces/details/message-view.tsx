@@ -21,7 +21,11 @@ interface MessageViewProps {
 function Message({ traceId, seq, label, term }: MessageViewProps): ReactNode {
   const [prefersRaw, setPrefersRaw] = useState(() => localStorage.getItem(REMEMBERED_AS) === 'true');
   const [part, setPart] = useState(0);
-  const { data: payload, error } = useApi('traces.payload', { traceId, seq, part }, { keepPrevious: true, gcTime: 2000 });
+  const { data: payload, error } = useApi(
+    'traces.payload',
+    { traceId, seq, part },
+    { keepPrevious: true, gcTime: 2000 },
+  );
   const parsed = useMemo(() => (payload?.parts === 1 ? tryParseJson(payload.text) : undefined), [payload]);
   const choose = (raw: boolean): void => {
     localStorage.setItem(REMEMBERED_AS, String(raw));
@@ -36,24 +40,40 @@ function Message({ traceId, seq, label, term }: MessageViewProps): ReactNode {
         <span className="caption mr-auto truncate">{label}</span>
         {parts > 1 && (
           <>
-            <IconButton icon={ChevronLeft} label="Previous part" disabled={part === 0} onClick={() => setPart(part - 1)} />
+            <IconButton
+              icon={ChevronLeft}
+              label="Previous part"
+              disabled={part === 0}
+              onClick={() => setPart(part - 1)}
+            />
             <span className="text-xs text-muted tabular-nums">
               Part {part + 1} of {parts}
             </span>
-            <IconButton icon={ChevronRight} label="Next part" disabled={part === parts - 1} onClick={() => setPart(part + 1)} />
+            <IconButton
+              icon={ChevronRight}
+              label="Next part"
+              disabled={part === parts - 1}
+              onClick={() => setPart(part + 1)}
+            />
           </>
         )}
         {parsed !== undefined && (
           <>
-            <Toggle isOn={!isRaw} onClick={() => choose(false)}>Parsed</Toggle>
-            <Toggle isOn={isRaw} onClick={() => choose(true)}>Raw</Toggle>
+            <Toggle isOn={!isRaw} onClick={() => choose(false)}>
+              Parsed
+            </Toggle>
+            <Toggle isOn={isRaw} onClick={() => choose(true)}>
+              Raw
+            </Toggle>
           </>
         )}
         <CopyButton text={text} label={`Copy ${parts > 1 ? 'this part' : `the ${label.toLowerCase()}`}`} />
       </div>
       {error && <ProblemView problem={error} className="mx-3" />}
       {payload?.isLossy && (
-        <p className="px-3 pb-1 text-xs text-warn">Some bytes are not UTF-8, and show as �. An export has them exactly.</p>
+        <p className="px-3 pb-1 text-xs text-warn">
+          Some bytes are not UTF-8, and show as �. An export has them exactly.
+        </p>
       )}
       {isRaw ? <TextView text={text} {...view} /> : <JsonTree value={parsed} {...view} />}
     </div>

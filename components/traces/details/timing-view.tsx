@@ -14,13 +14,23 @@ interface TimingViewProps {
   onSelect: (seq: number) => void;
 }
 
-export function TimingView({ details: { row, steps }, startedAt, tokens, onSelect }: TimingViewProps): ReactNode {
+export function TimingView({
+  details: { row, steps },
+  startedAt,
+  tokens,
+  onSelect,
+}: TimingViewProps): ReactNode {
   const { call } = row;
   const duration = call && durationOf(call);
   const scale: Span = [row.at, Math.max(call?.endedAt ?? 0, steps.at(-1)?.at ?? 0)];
   const firstReply = steps.find(({ direction }) => direction !== null && direction !== row.direction);
   return (
-    <div role="group" aria-label="Timing" tabIndex={0} className="flex min-h-0 flex-1 flex-col gap-3 overflow-auto p-3">
+    <div
+      role="group"
+      aria-label="Timing"
+      tabIndex={0}
+      className="flex min-h-0 flex-1 flex-col gap-3 overflow-auto p-3"
+    >
       <Facts
         rows={[
           ['Event', formatCount(row.seq)],
@@ -52,14 +62,18 @@ export function TimingView({ details: { row, steps }, startedAt, tokens, onSelec
                     style={placeOn(scale, [steps[index - 1]?.at ?? row.at, step.at])}
                   />
                 </span>
-                <span className="w-20 text-right text-xs text-muted tabular-nums">+{formatDuration(step.at - row.at)}</span>
+                <span className="w-20 text-right text-xs text-muted tabular-nums">
+                  +{formatDuration(step.at - row.at)}
+                </span>
               </button>
             </li>
           ))}
         </ol>
       )}
       {row.folded > steps.length && (
-        <p className="text-xs text-faint">Unfold the call in the list to see all {formatCount(row.folded)} events.</p>
+        <p className="text-xs text-faint">
+          Unfold the call in the list to see all {formatCount(row.folded)} events.
+        </p>
       )}
     </div>
   );

@@ -27,8 +27,14 @@ export function PruneDialog({ onClose }: { onClose: () => void }): ReactNode {
     <>
       <Button onClick={onClose}>{prune.data ? 'Done' : 'Cancel'}</Button>
       {!prune.data && (
-        <Button variant={traceIds.length > 0 ? 'danger' : 'primary'} disabled={!plan.data || prune.isPending} onClick={() => prune.mutate({ traceIds })}>
-          {traceIds.length > 0 ? `Delete ${plural(traceIds.length, 'trace')} (${formatBytes(bytes)})` : 'Shrink the file'}
+        <Button
+          variant={traceIds.length > 0 ? 'danger' : 'primary'}
+          disabled={!plan.data || prune.isPending}
+          onClick={() => prune.mutate({ traceIds })}
+        >
+          {traceIds.length > 0
+            ? `Delete ${plural(traceIds.length, 'trace')} (${formatBytes(bytes)})`
+            : 'Shrink the file'}
         </Button>
       )}
     </>
@@ -37,12 +43,18 @@ export function PruneDialog({ onClose }: { onClose: () => void }): ReactNode {
     <Dialog title="Free space" width="w-md" onClose={onClose} footer={footer}>
       {prune.data ? (
         <Notice tone="good">
-          Freed {formatBytes(prune.data.freedBytes)}. The store now takes {formatBytes(prune.data.storeBytes)}.
+          Freed {formatBytes(prune.data.freedBytes)}. The store now takes {formatBytes(prune.data.storeBytes)}
+          .
         </Notice>
       ) : (
         <Field label="Delete" hint="Starred traces, and those being recorded, always stay.">
           {(control) => (
-            <Select {...control} data-autofocus value={choice} onChange={(event) => setChoice(Number(event.target.value))}>
+            <Select
+              {...control}
+              data-autofocus
+              value={choice}
+              onChange={(event) => setChoice(Number(event.target.value))}
+            >
               {CHOICES.map(([label], index) => (
                 <option key={label} value={index}>
                   {label}

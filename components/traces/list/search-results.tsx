@@ -18,7 +18,15 @@ import { RowName } from '../waterfall/row-view';
 
 const LINE = 'flex h-full min-w-0 flex-1 items-center gap-2 px-4 text-sm hover:bg-hover';
 
-function HitLine({ hits: { trace, rows, hasMore }, row, filter }: { hits: TraceHits; row?: WaterfallRow; filter: Filter }): ReactNode {
+function HitLine({
+  hits: { trace, rows, hasMore },
+  row,
+  filter,
+}: {
+  hits: TraceHits;
+  row?: WaterfallRow;
+  filter: Filter;
+}): ReactNode {
   const href = tracePath(trace.id, { seq: (row ?? rows[0])?.seq, filter: filter.applied });
   if (!row)
     return (
@@ -26,19 +34,25 @@ function HitLine({ hits: { trace, rows, hasMore }, row, filter }: { hits: TraceH
         <span className="truncate font-semibold">{trace.name}</span>
         <span className="text-xs text-faint tabular-nums">{formatDateTime(trace.startedAt)}</span>
         <span className="ml-auto text-xs text-muted">
-          {hasMore ? `The first ${rows.length} matches. Open the trace for all` : plural(rows.length, 'match', 'matches')}
+          {hasMore
+            ? `The first ${rows.length} matches. Open the trace for all`
+            : plural(rows.length, 'match', 'matches')}
         </span>
       </Link>
     );
   const duration = row.call && durationOf(row.call);
   return (
     <Link href={href} prefetch={false} className={LINE}>
-      <span className="w-20 shrink-0 text-xs text-faint tabular-nums">{formatOffset(row.at - trace.startedAt)}</span>
+      <span className="w-20 shrink-0 text-xs text-faint tabular-nums">
+        {formatOffset(row.at - trace.startedAt)}
+      </span>
       <span className="flex min-w-0 flex-1 items-center gap-1.5">
         <RowName row={row} term={soughtText(filter.terms)} />
       </span>
       {row.call && <CallStatus call={row.call} className="w-25 text-xs" />}
-      <span className="w-16 text-right text-xs text-muted tabular-nums">{duration !== undefined && formatDuration(duration)}</span>
+      <span className="w-16 text-right text-xs text-muted tabular-nums">
+        {duration !== undefined && formatDuration(duration)}
+      </span>
     </Link>
   );
 }
@@ -60,7 +74,13 @@ export function SearchResults({ filter, children }: { filter: Filter; children: 
     if (error) return <ProblemView problem={error} className="m-3" />;
     if (lines.length > 0)
       return (
-        <VirtualList key={filter.applied} label="Matching messages" count={lines.length} rowHeight={28} className="-mt-px flex-1">
+        <VirtualList
+          key={filter.applied}
+          label="Matching messages"
+          count={lines.length}
+          rowHeight={28}
+          className="-mt-px flex-1"
+        >
           {(index) => lines[index] && <HitLine {...lines[index]} filter={filter} />}
         </VirtualList>
       );

@@ -18,7 +18,15 @@ const WINDOW = 200;
 
 function NoTraces(): ReactNode {
   return (
-    <Empty icon={ListTree} title="No traces yet" action={<ButtonLink href="/" variant="primary">Connect a server</ButtonLink>}>
+    <Empty
+      icon={ListTree}
+      title="No traces yet"
+      action={
+        <ButtonLink href="/" variant="primary">
+          Connect a server
+        </ButtonLink>
+      }
+    >
       Every connection is kept here, message by message. To see what your own agent sends, put{' '}
       <code className="whitespace-nowrap">mcp-loupe record --</code> before a server's command in its config.
     </Empty>
@@ -66,10 +74,15 @@ export function TraceList(): ReactNode {
     if (error) return <ProblemView problem={error} className="m-3" />;
     if (!data) return <Loading />;
     if (data.stored === 0) return <NoTraces />;
-    if (named) return <SearchResults filter={filter}>{data.total > 0 && traces('max-h-44 shrink-0')}</SearchResults>;
+    if (named)
+      return <SearchResults filter={filter}>{data.total > 0 && traces('max-h-44 shrink-0')}</SearchResults>;
     if (data.total > 0) return traces('flex-1');
     return (
-      <Empty icon={SearchX} title={`No ${only} traces`} action={<Button onClick={() => setOnly('')}>Show all</Button>} />
+      <Empty
+        icon={SearchX}
+        title={`No ${only} traces`}
+        action={<Button onClick={() => setOnly('')}>Show all</Button>}
+      />
     );
   };
   const toggle = (kind: string): { isOn: boolean; onClick: () => void; disabled: boolean } => ({
@@ -82,13 +95,25 @@ export function TraceList(): ReactNode {
     <Pane aria-label="All traces">
       <Toolbar className="min-h-12 px-4">
         <h1 className="mr-2 font-semibold">Traces</h1>
-        <FilterBox label="Search all traces" value={typed} filter={filter} onChange={setTyped} className="max-w-lg flex-1" />
-        <Toggle icon={Star} {...toggle('starred')}>Starred</Toggle>
-        <Toggle icon={CircleX} {...toggle('failed')}>With failures</Toggle>
+        <FilterBox
+          label="Search all traces"
+          value={typed}
+          filter={filter}
+          onChange={setTyped}
+          className="max-w-lg flex-1"
+        />
+        <Toggle icon={Star} {...toggle('starred')}>
+          Starred
+        </Toggle>
+        <Toggle icon={CircleX} {...toggle('failed')}>
+          With failures
+        </Toggle>
         <span className="ml-auto text-xs whitespace-nowrap text-faint tabular-nums">
           {data && `${plural(data.stored, 'trace')} · ${formatBytes(data.size.bytes)} on disk`}
         </span>
-        <Button icon={HardDrive} onClick={() => setPruning(true)}>Free space</Button>
+        <Button icon={HardDrive} onClick={() => setPruning(true)}>
+          Free space
+        </Button>
 
         {/* What can be done with the whole list. */}
       </Toolbar>

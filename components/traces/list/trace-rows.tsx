@@ -19,14 +19,21 @@ const COLUMNS: Array<[title: string, className: string, (trace: ListedTrace) => 
   ['Started', 'w-34', (trace) => formatDateTime(trace.startedAt)],
   ['Length', 'w-20 text-right', (trace) => formatDuration(lengthOfTrace(trace))],
   ['Calls', 'w-16 text-right', (trace) => formatCount(trace.callCount)],
-  ['Errors', 'w-14 text-right', ({ errorCount }) => errorCount > 0 && <Badge tone="bad">{formatCount(errorCount)}</Badge>],
+  [
+    'Errors',
+    'w-14 text-right',
+    ({ errorCount }) => errorCount > 0 && <Badge tone="bad">{formatCount(errorCount)}</Badge>,
+  ],
   ['Events', 'w-18 text-right', (trace) => formatCount(trace.eventCount)],
   ['Size', 'w-18 text-right', (trace) => formatBytes(trace.bytes)],
 ];
 
 export function TraceHead(): ReactNode {
   return (
-    <div aria-hidden className="flex h-7 shrink-0 items-center gap-3 overflow-hidden border-b px-11 text-xs font-medium text-faint [scrollbar-gutter:stable]">
+    <div
+      aria-hidden
+      className="flex h-7 shrink-0 items-center gap-3 overflow-hidden border-b px-11 text-xs font-medium text-faint [scrollbar-gutter:stable]"
+    >
       <span className="flex-1">Name</span>
       {COLUMNS.map(([title, className]) => (
         <span key={title} className={className}>
@@ -41,7 +48,11 @@ export function TraceLine({ trace, term }: { trace: ListedTrace; term?: string }
   return (
     <div className="flex h-full min-w-0 flex-1 items-center gap-2.5 border-b px-2 text-sm hover:bg-hover">
       <StarButton trace={trace} />
-      <Link href={tracePath(trace.id)} prefetch={false} className="flex h-full min-w-0 flex-1 items-center gap-3">
+      <Link
+        href={tracePath(trace.id)}
+        prefetch={false}
+        className="flex h-full min-w-0 flex-1 items-center gap-3"
+      >
         <span className="flex min-w-0 flex-1 items-center gap-2">
           <span className="truncate font-medium">
             <Highlight text={trace.name} term={term} />

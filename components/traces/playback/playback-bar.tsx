@@ -21,7 +21,14 @@ export function PlaybackBar({ trace, playback }: { trace: TraceRow; playback: Pl
   return (
     <Toolbar role="group" aria-label="Playback" className="bg-surface">
       <IconButton icon={StepBack} label="Step back" aria-keyshortcuts="," onClick={() => step(-1)} />
-      <Button variant="primary" size="sm" icon={isPlaying ? Pause : Play} title="Play or pause (P)" className="w-17" onClick={playback.playOrPause}>
+      <Button
+        variant="primary"
+        size="sm"
+        icon={isPlaying ? Pause : Play}
+        title="Play or pause (P)"
+        className="w-17"
+        onClick={playback.playOrPause}
+      >
         {isPlaying ? 'Pause' : 'Play'}
       </Button>
       <IconButton icon={StepForward} label="Step forward" aria-keyshortcuts="." onClick={() => step(1)} />
@@ -39,14 +46,21 @@ export function PlaybackBar({ trace, playback }: { trace: TraceRow; playback: Pl
         className="mx-2 min-w-0 flex-1 accent-accent"
       />
       <span className="min-w-28 text-xs whitespace-nowrap text-muted tabular-nums">{position}</span>
-      <Select aria-label="Speed" value={playback.speed} onChange={(event) => playback.setSpeed(Number(event.target.value))}>
+      <Select
+        aria-label="Speed"
+        value={playback.speed}
+        onChange={(event) => playback.setSpeed(Number(event.target.value))}
+      >
         {SPEEDS.map((speed) => (
           <option key={speed} value={speed}>
             {speed}×
           </option>
         ))}
       </Select>
-      <Checkbox checked={playback.skipsPauses} onChange={(event) => playback.setSkipsPauses(event.target.checked)}>
+      <Checkbox
+        checked={playback.skipsPauses}
+        onChange={(event) => playback.setSkipsPauses(event.target.checked)}
+      >
         Skip pauses
       </Checkbox>
       <IconButton icon={X} label="Leave playback" onClick={playback.close} />

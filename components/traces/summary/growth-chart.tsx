@@ -47,7 +47,8 @@ export function GrowthChart({ points, base, onSelect }: GrowthChartProps): React
       <figcaption className="col-start-2 truncate">
         {point ? (
           <span className="text-ink">
-            {point.title}: +{formatCount(point.tokens - (points[(hovered ?? 0) - 1]?.tokens ?? base))}, to {plural(point.tokens, 'token')}
+            {point.title}: +{formatCount(point.tokens - (points[(hovered ?? 0) - 1]?.tokens ?? base))}, to{' '}
+            {plural(point.tokens, 'token')}
           </span>
         ) : (
           'Call by call, on top of the tool definitions in grey. Click a step to see its call.'

@@ -22,13 +22,23 @@ function Figure({ label, value, note }: { label: string; value: number; note: st
   );
 }
 
-function NeverCalled({ summary: { neverCalled, listedTools, progress } }: { summary: TraceSummary }): ReactNode {
+function NeverCalled({
+  summary: { neverCalled, listedTools, progress },
+}: {
+  summary: TraceSummary;
+}): ReactNode {
   if (progress < 1) return <None>Known once the whole trace is read.</None>;
   if (listedTools === 0) return <None>The trace holds no tool list.</None>;
   if (neverCalled.length === 0) return <None>Every listed tool was called.</None>;
   const most = neverCalled[0]?.tokens || 1;
   return (
-    <VirtualList label="Tools never called" count={neverCalled.length} rowHeight={24} className="max-h-60 text-sm" rowClassName="gap-3">
+    <VirtualList
+      label="Tools never called"
+      count={neverCalled.length}
+      rowHeight={24}
+      className="max-h-60 text-sm"
+      rowClassName="gap-3"
+    >
       {(index) => {
         const { name, tokens = 0 } = neverCalled[index] ?? {};
         return (
@@ -50,7 +60,12 @@ interface SummaryViewProps {
   onPickTool: (tool: string) => void;
 }
 
-export default function SummaryView({ traceId, selected, onSelect, onPickTool }: SummaryViewProps): ReactNode {
+export default function SummaryView({
+  traceId,
+  selected,
+  onSelect,
+  onPickTool,
+}: SummaryViewProps): ReactNode {
   const { data: summary, error } = useSliced('traces.summary', { traceId });
   if (error) return <ProblemView problem={error} className="m-3" />;
   if (!summary) return <Loading>Counting…</Loading>;
@@ -61,13 +76,36 @@ export default function SummaryView({ traceId, selected, onSelect, onPickTool }:
       <div className="flex flex-col gap-6 p-4">
         {progress < 1 && <ProgressBar label="Counted so far" share={progress} />}
         <Card className="flex divide-x">
-          <Figure label="Tool calls" value={sumOf(tools, (tool) => tool.calls)} note={plural(sumOf(tools, (tool) => tool.errors), 'error')} />
-          <Figure label="Tokens in context" value={tokens.listing + tokens.arguments + tokens.results} note={`${formatCount(tokens.arguments)} of arguments`} />
-          <Figure label="From results" value={tokens.results} note={`${formatCount(oversizedCount)} over a limit`} />
-          <Figure label="From definitions" value={tokens.listing} note={`${formatCount(unused)} never used`} />
+          <Figure
+            label="Tool calls"
+            value={sumOf(tools, (tool) => tool.calls)}
+            note={plural(
+              sumOf(tools, (tool) => tool.errors),
+              'error',
+            )}
+          />
+          <Figure
+            label="Tokens in context"
+            value={tokens.listing + tokens.arguments + tokens.results}
+            note={`${formatCount(tokens.arguments)} of arguments`}
+          />
+          <Figure
+            label="From results"
+            value={tokens.results}
+            note={`${formatCount(oversizedCount)} over a limit`}
+          />
+          <Figure
+            label="From definitions"
+            value={tokens.listing}
+            note={`${formatCount(unused)} never used`}
+          />
         </Card>
         <Section title="Tools">
-          {tools.length > 0 ? <ToolTable tools={tools} onPick={onPickTool} /> : <None>No tool was called.</None>}
+          {tools.length > 0 ? (
+            <ToolTable tools={tools} onPick={onPickTool} />
+          ) : (
+            <None>No tool was called.</None>
+          )}
         </Section>
         {growth.length > 0 && (
           <Section title="Context growth" aside="tokens">
@@ -78,7 +116,10 @@ export default function SummaryView({ traceId, selected, onSelect, onPickTool }:
         )}
         <Section
           title="Over a host's limit"
-          aside={oversizedCount > oversized.length && `the largest ${oversized.length} of ${formatCount(oversizedCount)}`}
+          aside={
+            oversizedCount > oversized.length &&
+            `the largest ${oversized.length} of ${formatCount(oversizedCount)}`
+          }
         >
           {oversized.length === 0 && <None>Every result would reach the model whole.</None>}
           {oversized.map(({ seq, tool, tokens: size, verdicts }) => (
@@ -91,7 +132,10 @@ export default function SummaryView({ traceId, selected, onSelect, onPickTool }:
         </Section>
         <Section
           title="Listed, and never called"
-          aside={neverCalled.length > 0 && `${formatCount(neverCalled.length)} of ${plural(listedTools, 'tool')}, ${plural(unused, 'token')}`}
+          aside={
+            neverCalled.length > 0 &&
+            `${formatCount(neverCalled.length)} of ${plural(listedTools, 'tool')}, ${plural(unused, 'token')}`
+          }
         >
           <NeverCalled summary={summary} />
         </Section>

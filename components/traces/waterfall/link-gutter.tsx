@@ -19,7 +19,10 @@ export type PlacedLink = RowLink & { lane: number };
 
 export function placeLinks(links: RowLink[]): PlacedLink[] {
   const sorted = links.toSorted((one, other) => one.from - other.from);
-  const lanes = lanesOf(sorted.map(({ from, to }) => [from, to]), MAX_LANES);
+  const lanes = lanesOf(
+    sorted.map(({ from, to }) => [from, to]),
+    MAX_LANES,
+  );
   return sorted.map((link, index) => ({ ...link, lane: lanes[index] ?? 0 }));
 }
 

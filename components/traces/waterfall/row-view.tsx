@@ -1,5 +1,13 @@
 import clsx from 'clsx';
-import { ArrowLeft, ArrowRight, ChevronDown, ChevronRight, Info, Terminal, TriangleAlert } from 'lucide-react';
+import {
+  ArrowLeft,
+  ArrowRight,
+  ChevronDown,
+  ChevronRight,
+  Info,
+  Terminal,
+  TriangleAlert,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatBytes, formatCount, formatDuration } from '@/lib/format';
 import { isFailure } from '@/lib/traces/call-status';
@@ -22,7 +30,11 @@ export const COLUMNS = {
 
 const SEVERITY_COLOURS = { error: 'text-bad', warning: 'text-warn' };
 
-export function RowIcon({ row: { kind, direction } }: { row: Pick<WaterfallRow, 'kind' | 'direction'> }): ReactNode {
+export function RowIcon({
+  row: { kind, direction },
+}: {
+  row: Pick<WaterfallRow, 'kind' | 'direction'>;
+}): ReactNode {
   const look = { size: 12, className: 'shrink-0 text-faint' };
   if (kind === 'stderr' || kind === 'stdout' || kind === 'exit') return <Terminal aria-hidden {...look} />;
   if (direction === null) return <Info aria-hidden {...look} />;
@@ -31,12 +43,26 @@ export function RowIcon({ row: { kind, direction } }: { row: Pick<WaterfallRow, 
 }
 
 /** A row's name and what it says. */
-export function RowName({ row, term, children }: { row: WaterfallRow; term?: string; children?: ReactNode }): ReactNode {
+export function RowName({
+  row,
+  term,
+  children,
+}: {
+  row: WaterfallRow;
+  term?: string;
+  children?: ReactNode;
+}): ReactNode {
   const colour = row.severity && SEVERITY_COLOURS[row.severity];
   return (
     <>
       <RowIcon row={row} />
-      <span className={clsx('max-w-[60%] shrink-0 truncate', row.call?.name && 'font-medium', colour ?? (!row.call && 'text-muted'))}>
+      <span
+        className={clsx(
+          'max-w-[60%] shrink-0 truncate',
+          row.call?.name && 'font-medium',
+          colour ?? (!row.call && 'text-muted'),
+        )}
+      >
         <Highlight text={row.title} term={term} />
       </span>
       {row.parent && !row.isNested && <Badge className="max-w-32 overflow-hidden">{row.parent.title}</Badge>}
@@ -68,7 +94,17 @@ interface RowViewProps {
   arrivals: RowLink[];
 }
 
-export function RowView({ row, scale, latest, showsPlayhead, isOpen, onToggle, term, notes, arrivals }: RowViewProps): ReactNode {
+export function RowView({
+  row,
+  scale,
+  latest,
+  showsPlayhead,
+  isOpen,
+  onToggle,
+  term,
+  notes,
+  arrivals,
+}: RowViewProps): ReactNode {
   const { call, folded } = row;
   const { tokens, violations = [] } = notes?.get(row.seq) ?? {};
   const duration = call && durationOf(call);
@@ -80,7 +116,10 @@ export function RowView({ row, scale, latest, showsPlayhead, isOpen, onToggle, t
           aria-hidden
           data-fold={folded > 0 || undefined}
           onClick={folded > 0 ? onToggle : undefined}
-          className={clsx('flex h-6 shrink-0 items-center text-faint hover:text-ink', row.isNested ? 'mr-3 ml-1.5 w-2.5 border-l' : 'w-3.5')}
+          className={clsx(
+            'flex h-6 shrink-0 items-center text-faint hover:text-ink',
+            row.isNested ? 'mr-3 ml-1.5 w-2.5 border-l' : 'w-3.5',
+          )}
         >
           {folded > 0 && <Chevron size={13} />}
         </span>
@@ -91,7 +130,11 @@ export function RowView({ row, scale, latest, showsPlayhead, isOpen, onToggle, t
               <span className="sr-only"> events, {isOpen ? 'unfolded' : 'folded'}</span>
             </Badge>
           )}
-          {call?.taskId != null && <Badge tone="info" className="h-4 px-1">task</Badge>}
+          {call?.taskId != null && (
+            <Badge tone="info" className="h-4 px-1">
+              task
+            </Badge>
+          )}
           {violations[0] && (
             <Badge tone="warn" title={violations[0].message} className="h-4 px-1">
               <TriangleAlert size={10} aria-hidden />
@@ -106,8 +149,12 @@ export function RowView({ row, scale, latest, showsPlayhead, isOpen, onToggle, t
         </RowName>
       </span>
       <span className={clsx(COLUMNS.status, 'flex text-xs')}>{call && <CallStatus call={call} />}</span>
-      <span className={clsx(COLUMNS.duration, 'text-xs text-muted')}>{duration !== undefined && formatDuration(duration)}</span>
-      <span className={clsx(COLUMNS.size, 'text-xs text-muted')}>{row.bytes > 0 && formatBytes(sizeOf(row))}</span>
+      <span className={clsx(COLUMNS.duration, 'text-xs text-muted')}>
+        {duration !== undefined && formatDuration(duration)}
+      </span>
+      <span className={clsx(COLUMNS.size, 'text-xs text-muted')}>
+        {row.bytes > 0 && formatBytes(sizeOf(row))}
+      </span>
       {notes && (
         <span className={clsx(COLUMNS.tokens, 'text-xs text-muted')}>
           {tokens !== undefined && duration !== undefined && formatCount(tokens)}
@@ -116,10 +163,16 @@ export function RowView({ row, scale, latest, showsPlayhead, isOpen, onToggle, t
       <span aria-hidden className={clsx(COLUMNS.bar, 'border-l')}>
         <span className="absolute inset-y-0 right-2 left-1.5">
           <span
-            className={clsx('absolute top-1/2 -translate-y-1/2', barColour(row), call ? 'h-2 min-w-0.75 rounded-xs' : 'h-1.25 min-w-1.25 rounded-full')}
+            className={clsx(
+              'absolute top-1/2 -translate-y-1/2',
+              barColour(row),
+              call ? 'h-2 min-w-0.75 rounded-xs' : 'h-1.25 min-w-1.25 rounded-full',
+            )}
             style={placeOn(scale, spanOfRow(row, latest))}
           />
-          {showsPlayhead && <span className="absolute inset-y-0 w-px bg-accent" style={{ left: percentOf(latest, scale) }} />}
+          {showsPlayhead && (
+            <span className="absolute inset-y-0 w-px bg-accent" style={{ left: percentOf(latest, scale) }} />
+          )}
         </span>
       </span>
     </>

@@ -31,6 +31,7 @@ export function useRows(query: RowQuery, follows: boolean): Rows {
     isStale: isPlaceholderData,
     inView: window?.rows.slice(Math.max(0, range.start - first), Math.max(0, range.end - first)) ?? [],
     at: (index) => window?.rows[index - first],
-    onRange: (from, to) => setRange({ start: from, end: to, isAtEnd: to === from || to >= (window?.total ?? 0) }),
+    onRange: (from, to) =>
+      setRange({ start: from, end: to, isAtEnd: to === from || to >= (window?.total ?? 0) }),
   };
 }

@@ -27,7 +27,10 @@ export function WaterfallHead({ columns, sort, onSort, offsets }: WaterfallHeadP
           aria-pressed={sort === key}
           title={`Sort by ${key === 'tokens' ? 'estimated tokens' : key}, largest first`}
           onClick={() => onSort(sort === key ? undefined : key)}
-          className={clsx(COLUMNS[key], 'cursor-pointer self-stretch whitespace-nowrap hover:text-ink aria-pressed:text-accent')}
+          className={clsx(
+            COLUMNS[key],
+            'cursor-pointer self-stretch whitespace-nowrap hover:text-ink aria-pressed:text-accent',
+          )}
         >
           {sort === key && <ArrowDown size={11} aria-hidden className="inline" />}
           {TITLES[key]}
@@ -35,7 +38,9 @@ export function WaterfallHead({ columns, sort, onSort, offsets }: WaterfallHeadP
       ))}
       <span className={clsx(COLUMNS.bar, 'border-l')}>
         <span className="flex h-full items-center justify-between px-1.5 font-normal tabular-nums">
-          {offsets?.map((offset, index) => <span key={index}>{formatOffset(offset)}</span>)}
+          {offsets?.map((offset, index) => (
+            <span key={index}>{formatOffset(offset)}</span>
+          ))}
         </span>
       </span>
     </div>

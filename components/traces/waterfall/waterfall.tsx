@@ -52,14 +52,25 @@ interface WaterfallProps {
 function asOf(row: WaterfallRow, playhead: WaterfallProps['playhead']): WaterfallRow {
   const { call } = row;
   if (!call || !playhead || row.seq > playhead.seq) return row;
-  const hadEnded = call.responseSeq === null ? (call.endedAt ?? Infinity) <= playhead.at : call.responseSeq <= playhead.seq;
+  const hadEnded =
+    call.responseSeq === null ? (call.endedAt ?? Infinity) <= playhead.at : call.responseSeq <= playhead.seq;
   if (hadEnded) return row;
   const running = { ...call, status: 'pending' as const, endedAt: null, responseBytes: null };
   return { ...row, call: running, severity: undefined, preview: row.severity ? '' : row.preview };
 }
 
 export function Waterfall(props: WaterfallProps): ReactNode {
-  const { traceId, filter, highlightsOnly, sort, open, selected, onSelect, playhead, links = NO_LINKS } = props;
+  const {
+    traceId,
+    filter,
+    highlightsOnly,
+    sort,
+    open,
+    selected,
+    onSelect,
+    playhead,
+    links = NO_LINKS,
+  } = props;
   const query = { traceId, filter: highlightsOnly ? '' : filter.applied, sort, open };
   const follows = props.isLive && !sort && !playhead;
   const rows = useRows(query, follows);
@@ -67,7 +78,10 @@ export function Waterfall(props: WaterfallProps): ReactNode {
   const seqs = window?.rows.map(({ seq }) => seq) ?? [];
   const notes = useNotes(traceId, seqs, props.checks?.report);
   const wantsMarks = highlightsOnly && filter.applied !== '';
-  const marks = useSliced('traces.matching', wantsMarks ? { traceId, filter: filter.applied, seqs } : undefined).data;
+  const marks = useSliced(
+    'traces.matching',
+    wantsMarks ? { traceId, filter: filter.applied, seqs } : undefined,
+  ).data;
   const selectedIndex = useSelectedIndex(query, selected, rows);
   const placedLinks = useMemo(() => (sort ? [] : placeLinks(links)), [links, sort]);
 
@@ -80,7 +94,8 @@ export function Waterfall(props: WaterfallProps): ReactNode {
   const toggle = (seq: number): void =>
     props.onOpenChange(open.includes(seq) ? open.filter((other) => other !== seq) : [...open, seq]);
   const selectIndex = async (index: number): Promise<void> => {
-    const row = rows.at(index) ?? (await callApi('traces.rows', { ...query, start: index, count: 1 })).rows[0];
+    const row =
+      rows.at(index) ?? (await callApi('traces.rows', { ...query, start: index, count: 1 })).rows[0];
     if (row) onSelect(row.seq);
   };
   const onKeyDown = ({ key }: KeyboardEvent): void => {
@@ -100,7 +115,8 @@ export function Waterfall(props: WaterfallProps): ReactNode {
         className={clsx(
           'flex h-full min-w-0 flex-1 items-center gap-2 pl-2 data-ahead:opacity-35',
           isMarked && 'shadow-[inset_3px_0_var(--warn)]',
-          index !== selectedIndex && (isMarked ? 'bg-warn-soft/60' : asOf(row, playhead).severity === 'error' && 'bg-bad-soft/50'),
+          index !== selectedIndex &&
+            (isMarked ? 'bg-warn-soft/60' : asOf(row, playhead).severity === 'error' && 'bg-bad-soft/50'),
         )}
       >
         {isMarked && <span className="sr-only">Match:</span>}
@@ -125,9 +141,17 @@ export function Waterfall(props: WaterfallProps): ReactNode {
     if (!window) return <Loading />;
     if (window.total === 0 && window.progress < 1) return <Loading>Searching…</Loading>;
     if (window.total === 0 && query.filter)
-      return <Empty icon={SearchX} title="Nothing matches">Take a term out of the filter, or clear it.</Empty>;
+      return (
+        <Empty icon={SearchX} title="Nothing matches">
+          Take a term out of the filter, or clear it.
+        </Empty>
+      );
     if (window.total === 0)
-      return <Empty icon={ListTree} title="No messages yet">They appear here as they are sent.</Empty>;
+      return (
+        <Empty icon={ListTree} title="No messages yet">
+          They appear here as they are sent.
+        </Empty>
+      );
     return (
       <VirtualList
         key={`${query.filter} ${sort}`}
@@ -156,7 +180,9 @@ export function Waterfall(props: WaterfallProps): ReactNode {
     <div className="@container flex min-h-0 flex-1 flex-col">
       <FilterStatus filter={filter}>
         {found && (wantsMarks || !rows.isStale) ? plural(found.matches, 'match', 'matches') : 'Searching…'}
-        {found?.progress === 1 && props.rowCount !== undefined && ` of ${plural(props.rowCount, 'row')}`}
+        {found?.progress === 1 &&
+          props.rowCount !== undefined &&
+          ` (${plural(props.rowCount, 'row')} unfiltered)`}
         {found && found.progress < 1 && ` in the first ${formatCount(Math.floor(found.progress * 100))}%`}
       </FilterStatus>
       <WaterfallHead
