@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { rootSchemas } from '@/lib/forms/field';
+import { overriding } from '@/lib/forms/issues';
 import { readSchema } from '@/lib/forms/read-schema';
 import type { Schema } from '@/lib/forms/schema';
 import { draftValue, unparsedIssues } from '@/lib/forms/unparsed';
@@ -20,8 +21,6 @@ interface DraftFormProps {
 /** The fields for a draft, which may hold text that is not yet a value (see `lib/forms/unparsed.ts`). */
 export function DraftForm({ root, draft, onChange, issues = [], suggest }: DraftFormProps): ReactNode {
   const schemas = useMemo(() => rootSchemas(root), [root]);
-  const unparsed = useMemo(() => unparsedIssues(draft), [draft]);
-  const others = issues.filter((issue) => !unparsed.some(({ pointer }) => pointer === issue.pointer));
   return (
     <FieldView
       name="arguments"
@@ -30,7 +29,7 @@ export function DraftForm({ root, draft, onChange, issues = [], suggest }: Draft
       schemas={schemas}
       value={draft}
       onChange={(next) => onChange(next === undefined ? {} : next)}
-      issues={[...unparsed, ...others]}
+      issues={issues}
       room={ROOT_ROOM}
       suggest={suggest}
     />
@@ -51,7 +50,7 @@ interface SchemaFormProps {
  * The fields for an object that a JSON Schema describes. Put it in a `<form>`: Enter then submits, and
  * half-typed numbers and JSON, which reach `onChange` as the strings typed, hold the submission back.
  */
-export function SchemaForm({ schema, value, onChange, ...rest }: SchemaFormProps): ReactNode {
+export function SchemaForm({ schema, value, onChange, issues = [], suggest }: SchemaFormProps): ReactNode {
   const { root } = useMemo(() => readSchema(schema), [schema]);
   const [typed, setTyped] = useState<{ draft: JsonValue; value: JsonValue }>();
   const change = (draft: JsonValue): void => {
@@ -59,7 +58,14 @@ export function SchemaForm({ schema, value, onChange, ...rest }: SchemaFormProps
     setTyped({ draft, value: plain });
     onChange(plain);
   };
+  const draft = typed?.value === value ? typed.draft : value;
   return (
-    <DraftForm root={root} draft={typed?.value === value ? typed.draft : value} onChange={change} {...rest} />
+    <DraftForm
+      root={root}
+      draft={draft}
+      onChange={change}
+      issues={overriding(unparsedIssues(draft), issues)}
+      suggest={suggest}
+    />
   );
 }

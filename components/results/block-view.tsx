@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { Download, ExternalLink } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { saveFile } from '@/components/api/client';
 import { Button, IconButton } from '@/components/ui/button';
 import { CopyButton } from '@/components/ui/copy-button';
 import { ProblemView } from '@/components/ui/states';
@@ -8,9 +9,10 @@ import { messageOf } from '@/lib/errors';
 import { formatBytes, plural } from '@/lib/format';
 import { type Block, type LinkBlock, MAX_MARKDOWN_LENGTH, type TextBlock } from '@/lib/results/blocks';
 import type { Hit } from '@/lib/results/hits';
+import type { CallRef } from '@/lib/results/stored-answers';
 import { webAddress } from '@/lib/results/web-address';
 import { MediaBody } from './media-body';
-import { fileNameOf, fileOf, type Payloads, saveFile } from './payloads';
+import { fileNameOf, fileOf } from './payloads';
 import { TextBody } from './text-body';
 
 type Form = TextBlock['form'];
@@ -19,7 +21,8 @@ const FORM_LABELS: Record<Form, string> = { json: 'Tree', markdown: 'Markdown', 
 
 export interface BlockViewProps {
   block: Block;
-  payloads?: Payloads;
+  /** Where a payload that the block lacks is stored. */
+  call?: CallRef;
   highlight?: string;
   /** The search hit to show, if it is in this block. */
   hit?: Hit;
@@ -69,14 +72,7 @@ function LinkBody({
 }
 
 /** One content block, under a line that says what it is. */
-export function BlockView({
-  block,
-  payloads,
-  highlight,
-  hit,
-  fills,
-  onReadResource,
-}: BlockViewProps): ReactNode {
+export function BlockView({ block, call, highlight, hit, fills, onReadResource }: BlockViewProps): ReactNode {
   const section = useRef<HTMLDivElement>(null);
   const [chosen, setChosen] = useState<{ form: Form; hit?: Hit }>();
   const [failure, setFailure] = useState<string>();
@@ -87,7 +83,8 @@ export function BlockView({
   // A hit is shown in the form that it was found in, until the user picks another.
   const formOfHit = typeof hit?.place === 'string' ? 'json' : 'plain';
   const preferred = chosen?.form ?? (block.kind === 'text' ? block.form : 'plain');
-  const form = hit && chosen?.hit !== hit ? formOfHit : preferred;
+  const hidesMatches = preferred === 'markdown' && Boolean(highlight);
+  const form = (hit && chosen?.hit !== hit) || hidesMatches ? formOfHit : preferred;
   const facts = [block.note, block.kind === 'link' ? undefined : block.uri, block.mimeType, sizeOf(block)]
     .filter(Boolean)
     .join(' · ');
@@ -122,8 +119,8 @@ export function BlockView({
               icon={Download}
               label="Download"
               onClick={() =>
-                fileOf(block, payloads).then(
-                  (file) => saveFile(fileNameOf(block), file),
+                fileOf(block, call).then(
+                  (file) => saveFile(file, fileNameOf(block)),
                   (error) => setFailure(messageOf(error)),
                 )
               }
@@ -136,12 +133,12 @@ export function BlockView({
       )}
       {block.kind === 'text' && (
         <TextBody
-          {...{ block, form, payloads, highlight }}
+          {...{ block, form, call, highlight }}
           reveal={form === formOfHit ? hit?.place : undefined}
           className={clsx('px-3 pb-2', fills ? 'flex-1' : 'max-h-96')}
         />
       )}
-      {(block.kind === 'image' || block.kind === 'audio') && <MediaBody block={block} payloads={payloads} />}
+      {(block.kind === 'image' || block.kind === 'audio') && <MediaBody block={block} call={call} />}
       {block.kind === 'link' && <LinkBody block={block} onReadResource={onReadResource} />}
     </div>
   );

@@ -1,7 +1,8 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { Loading, Notice } from '@/components/ui/states';
 import type { BinaryBlock } from '@/lib/results/blocks';
-import { fileOf, type Payloads } from './payloads';
+import type { CallRef } from '@/lib/results/stored-answers';
+import { fileOf } from './payloads';
 
 /** An SVG at a `blob:` address could run script as this page if opened in a tab. At a `data:` address it cannot. */
 async function addressOf(file: Blob, type = ''): Promise<string> {
@@ -14,21 +15,21 @@ async function addressOf(file: Blob, type = ''): Promise<string> {
 }
 
 /** Where the browser can load the block's data from, or null if that could not be fetched. */
-function useAddress(block: BinaryBlock, payloads: Payloads | undefined): string | null | undefined {
+function useAddress(block: BinaryBlock, call: CallRef | undefined): string | null | undefined {
   const [fetched, setFetched] = useState<string | null>();
   const isInline = block.data !== undefined;
-  const load = useEffectEvent(async () => addressOf(await fileOf(block, payloads), block.mimeType));
+  const load = useEffectEvent(async () => addressOf(await fileOf(block, call), block.mimeType));
   useEffect(() => {
     if (isInline) return;
     const loading = load();
     loading.then(setFetched, () => setFetched(null));
     return () => void loading.then(URL.revokeObjectURL, () => {});
-  }, [isInline, block.pointer, payloads?.key]);
+  }, [isInline, block.pointer, call?.traceId, call?.seq]);
   return isInline ? `data:${block.mimeType ?? ''};base64,${block.data}` : fetched;
 }
 
-export function MediaBody({ block, payloads }: { block: BinaryBlock; payloads?: Payloads }): ReactNode {
-  const address = useAddress(block, payloads);
+export function MediaBody({ block, call }: { block: BinaryBlock; call?: CallRef }): ReactNode {
+  const address = useAddress(block, call);
   const [brokenAddress, setBroken] = useState<string>();
   const [size, setSize] = useState<string>();
   const isBroken = address === null || (address !== undefined && address === brokenAddress);

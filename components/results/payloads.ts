@@ -1,23 +1,16 @@
 import type { BinaryBlock, TextBlock } from '@/lib/results/blocks';
-import type { RowWindow, WindowRequest } from '@/lib/results/windows';
+import type { CallRef } from '@/lib/results/stored-answers';
+import { fetchBytes } from '../api/client';
 
-/** The payloads of a stored answer that were too long to travel with its outline. */
-export interface Payloads {
-  /** Names the answer, for caching. */
-  key: string;
-  window(request: WindowRequest): Promise<RowWindow>;
-  /** A text as it is, JSON indented, or binary data decoded. */
-  file(block: TextBlock | BinaryBlock): Promise<Blob>;
-}
-
-function decodeBase64(data: string): Uint8Array<ArrayBuffer> {
-  return Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
-}
-
-export async function fileOf(block: TextBlock | BinaryBlock, payloads: Payloads | undefined): Promise<Blob> {
-  if (block.kind === 'text' && block.text !== undefined) return new Blob([block.text]);
-  if (block.kind !== 'text' && block.data !== undefined) return new Blob([decodeBase64(block.data)]);
-  return (await payloads?.file(block)) ?? new Blob([]);
+/** A block's payload as a file: text as it is, binary data decoded. One that the page lacks is fetched from `call`. */
+export async function fileOf(block: TextBlock | BinaryBlock, call: CallRef | undefined): Promise<Blob> {
+  const isText = block.kind === 'text';
+  const held = isText ? block.text : block.data;
+  if (held === undefined && call)
+    return (await fetchBytes('results.file', { ...call, pointer: block.pointer, isBase64: !isText })).blob();
+  return new Blob([
+    isText ? (held ?? '') : Uint8Array.from(atob(held ?? ''), (character) => character.charCodeAt(0)),
+  ]);
 }
 
 /** The resource's own name where it has one, and otherwise one that suits its type. */
@@ -27,13 +20,4 @@ export function fileNameOf(block: TextBlock | BinaryBlock): string {
   if (block.kind === 'text') return `result.${{ plain: 'txt', json: 'json', markdown: 'md' }[block.form]}`;
   const subtype = block.kind === 'binary' ? undefined : /\/(\w+)/.exec(block.mimeType ?? '')?.[1];
   return `${block.kind}.${subtype ?? 'bin'}`;
-}
-
-export function saveFile(name: string, file: Blob): void {
-  const link = Object.assign(document.createElement('a'), {
-    href: URL.createObjectURL(file),
-    download: name,
-  });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

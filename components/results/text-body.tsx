@@ -1,21 +1,24 @@
-import { type ReactNode, useMemo } from 'react';
+import { lazy, type ReactNode, Suspense, useMemo } from 'react';
 import { JsonTree } from '@/components/ui/json-tree';
+import { Loading } from '@/components/ui/states';
 import { TextView } from '@/components/ui/text-view';
 import { tryParseJson } from '@/lib/json/exact';
 import type { TextBlock } from '@/lib/results/blocks';
-import type { Payloads } from './payloads';
+import type { CallRef } from '@/lib/results/stored-answers';
 import { WindowedRows } from './windowed-rows';
+
+const MarkdownView = lazy(() => import('./markdown-view'));
 
 interface TextBodyProps {
   block: TextBlock;
   form: TextBlock['form'];
-  payloads?: Payloads;
+  call?: CallRef;
   highlight?: string;
   reveal?: string | number;
   className: string;
 }
 
-export function TextBody({ block, form, payloads, highlight, reveal, className }: TextBodyProps): ReactNode {
+export function TextBody({ block, form, call, highlight, reveal, className }: TextBodyProps): ReactNode {
   const { text, pointer } = block;
   const json = useMemo(
     () => (form === 'json' && text !== undefined ? tryParseJson(text) : undefined),
@@ -23,13 +26,19 @@ export function TextBody({ block, form, payloads, highlight, reveal, className }
   );
   const shared = { label: block.title, highlight, className };
 
+  if (form === 'markdown')
+    return (
+      <Suspense fallback={<Loading />}>
+        <MarkdownView block={block} call={call} className={className} />
+      </Suspense>
+    );
   if (text === undefined)
     return (
-      payloads && (
+      call && (
         <WindowedRows
           key={form}
           {...shared}
-          payloads={payloads}
+          call={call}
           pointer={pointer}
           asTree={form === 'json'}
           reveal={reveal}

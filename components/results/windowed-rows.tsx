@@ -1,33 +1,24 @@
-import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
+import { useApi } from '@/components/api/hooks';
 import { Highlight } from '@/components/ui/highlight';
 import { JSON_ROW_HEIGHT, JsonRowView, useFolds } from '@/components/ui/json-tree';
 import { Loading, ProblemView } from '@/components/ui/states';
 import { VirtualList } from '@/components/ui/virtual-list';
-import { type RowWindow, WINDOW_ROWS, type WindowRequest } from '@/lib/results/windows';
-import type { Payloads } from './payloads';
+import type { CallRef } from '@/lib/results/stored-answers';
+import { type RowWindow, WINDOW_ROWS } from '@/lib/results/windows';
 
 /** The next window is asked for this many rows before it comes into view. */
 const LOOK_AHEAD = 40;
 
-function useWindow(payloads: Payloads, request: WindowRequest, enabled = true): UseQueryResult<RowWindow> {
-  return useQuery({
-    queryKey: ['result-window', payloads.key, request],
-    queryFn: () => payloads.window(request),
-    enabled,
-    placeholderData: keepPreviousData,
-    staleTime: Number.POSITIVE_INFINITY,
-    gcTime: 10_000,
-  });
-}
+const CACHING = { keepPrevious: true, gcTime: 10_000 };
 
 function windowStart(row: number): number {
   return Math.max(0, Math.floor(row / WINDOW_ROWS) * WINDOW_ROWS);
 }
 
 interface WindowedRowsProps {
-  payloads: Payloads;
+  call: CallRef;
   pointer: string;
   asTree: boolean;
   label: string;
@@ -38,7 +29,7 @@ interface WindowedRowsProps {
 
 /** A text or a tree of any size, of which the page holds only the rows near the view. */
 export function WindowedRows({
-  payloads,
+  call,
   pointer,
   asTree,
   label,
@@ -48,10 +39,18 @@ export function WindowedRows({
 }: WindowedRowsProps): ReactNode {
   const { folds, toggle } = useFolds(typeof reveal === 'string' ? reveal : undefined);
   const [range, setRange] = useState({ start: 0, end: 0 });
-  const layout = { pointer, folds: asTree ? folds : undefined };
-  const upper = useWindow(payloads, { ...layout, start: windowStart(range.start - LOOK_AHEAD) });
-  const lower = useWindow(payloads, { ...layout, start: windowStart(range.end + LOOK_AHEAD) });
-  const revealing = useWindow(payloads, { ...layout, start: 0, reveal }, reveal !== undefined);
+  const layout = { ...call, pointer, folds: asTree ? folds : undefined };
+  const upper = useApi(
+    'results.window',
+    { ...layout, start: windowStart(range.start - LOOK_AHEAD) },
+    CACHING,
+  );
+  const lower = useApi('results.window', { ...layout, start: windowStart(range.end + LOOK_AHEAD) }, CACHING);
+  const revealing = useApi(
+    'results.window',
+    reveal === undefined ? undefined : { ...layout, start: 0, reveal },
+    CACHING,
+  );
 
   const problem = upper.error ?? lower.error;
   if (problem) return <ProblemView problem={problem} className="m-3" />;

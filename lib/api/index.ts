@@ -13,6 +13,10 @@ export const GROUPS = {
 
   calls: () => import('./calls'),
 
+  forms: () => import('./forms'),
+
+  results: () => import('./results'),
+
   traces: () => import('./traces'),
 };
 

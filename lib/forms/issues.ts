@@ -19,3 +19,9 @@ export const MAX_ISSUES = 100;
 export function issuesUnder<Found extends Issue>(issues: Found[], pointer: string): Found[] {
   return issues.filter((issue) => issue.pointer === pointer || issue.pointer.startsWith(`${pointer}/`));
 }
+
+/** Both lists, except that an issue of the first hides those of the second at its own pointer. */
+export function overriding<Found extends Issue>(first: Found[], second: Found[]): Found[] {
+  const taken = new Set(first.map((issue) => issue.pointer));
+  return [...first, ...second.filter((issue) => !taken.has(issue.pointer))];
+}

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { structuredPatch } from 'diff';
+import { placeholdersIn } from '../credentials/placeholders';
 import { LoupeError } from '../errors';
 import { formatBytes } from '../format';
 import { stringifyJson } from '../json/exact';
@@ -35,7 +36,7 @@ function withSortedKeys(value: JsonValue | undefined): JsonValue | undefined {
   );
 }
 
-export function jsonLines(value: JsonValue | undefined): string {
+function jsonLines(value: JsonValue | undefined): string {
   return stringifyJson(withSortedKeys(value) ?? null, 2);
 }
 
@@ -102,5 +103,27 @@ export function compareLines(before: string, after: string): Difference {
     removed: lines.filter((line) => line[0] === '-').length,
     rows: rows.slice(0, MAX_ROWS),
     isCut: rows.length > MAX_ROWS,
+  };
+}
+
+export interface ComparedCall {
+  args: JsonValue;
+  answer: Answer;
+}
+
+export interface Comparison {
+  args: Difference;
+  answer: Difference;
+  /** Two placeholders look the same whatever they stand for. */
+  hasMasked: boolean;
+}
+
+export function compareCalls(before: ComparedCall, after: ComparedCall): Comparison {
+  const args = [jsonLines(before.args), jsonLines(after.args)] as const;
+  const answers = [answerLines(before.answer), answerLines(after.answer)] as const;
+  return {
+    args: compareLines(...args),
+    answer: compareLines(...answers),
+    hasMasked: [...args, ...answers].some((text) => placeholdersIn(text).length > 0),
   };
 }

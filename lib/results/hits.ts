@@ -25,3 +25,8 @@ export function jsonPathOf(keys: Keys): string {
   );
   return `$${steps.join('')}`.slice(0, 300);
 }
+
+/** Tells a JSONPath query from a search for `$5` or `$ref`. */
+export function isQuery(term: string): boolean {
+  return /^\$([.[]|$)/.test(term);
+}

@@ -7,7 +7,7 @@ import { openStore } from '../runtime/store';
 import { serveJobs } from '../runtime/threads';
 import { readRequest, requireCall } from '../traces/stored-call';
 import type { Outline } from './answer';
-import type { Difference } from './compare';
+import type { ComparedCall, Comparison } from './compare';
 import type { Hits } from './hits';
 import { searchAnswer } from './search';
 import { type CallRef, StoredAnswers } from './stored-answers';
@@ -60,19 +60,13 @@ const jobs = {
     return checkOutput(tool, answers.read(ref).answer.response.result);
   },
 
-  async compare({
-    before,
-    after,
-  }: {
-    before: CallRef;
-    after: CallRef;
-  }): Promise<{ args: Difference; answer: Difference }> {
-    const { answerLines, compareLines, jsonLines } = await import('./compare');
-    const argumentLines = (ref: CallRef): string => jsonLines(parseJson(argumentsOf(ref)));
-    return {
-      args: compareLines(argumentLines(before), argumentLines(after)),
-      answer: compareLines(answerLines(answers.read(before).answer), answerLines(answers.read(after).answer)),
-    };
+  async compare({ before, after }: { before: CallRef; after: CallRef }): Promise<Comparison> {
+    const { compareCalls } = await import('./compare');
+    const read = (ref: CallRef): ComparedCall => ({
+      args: parseJson(argumentsOf(ref)),
+      answer: answers.read(ref).answer,
+    });
+    return compareCalls(read(before), read(after));
   },
 
   threeForms: (request: CallRef & { host: ProfileId }): ThreeForms =>

@@ -1,4 +1,5 @@
 import type { Store } from '@/prisma-free-db/database';
+import { moveSavedCalls } from '@/prisma-free-db/saved-calls';
 import { deleteServer, insertServer, listServers, updateServer } from '@/prisma-free-db/servers';
 import { maskConfig, unmaskConfig } from '../credentials/masked-config';
 import { type Credential, placeholdersIn } from '../credentials/placeholders';
@@ -87,6 +88,7 @@ export class Catalog {
     const row = { name, config: JSON.stringify(masked.config) };
     if (old?.origin === 'saved') updateServer(this.store, old.name, row);
     else insertServer(this.store, row);
+    if (old) moveSavedCalls(this.store, old.id, name);
     if (old?.origin === 'launch') this.#launched.splice(this.#launched.indexOf(old), 1);
     if (old && kept && (old.name !== name || masked.credentials.length === 0))
       await deleteSecret(vaultKey(old.name));
