@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LoupeError } from '@/lib/errors';
 import { REVISIONS, type Revision } from '@/lib/protocol/revisions';
 import { Catalog } from '@/lib/servers/catalog';
@@ -43,9 +43,12 @@ export function addOAuthOptions(command: Command): Command {
     .optionsGroup('Options:');
 }
 
+function collectFeature(text: string, earlier?: string[]): string[] {
+  if (CLIENT_FEATURES.some((feature) => feature === text)) return collect(text, earlier);
+  throw new InvalidArgumentError(`Choose one of: ${CLIENT_FEATURES.join(', ')}.`);
+}
+
 export function addTargetOptions(command: Command): Command {
-  const feature = (text: string, earlier?: string[]): string[] =>
-    collect(new Option('').choices(CLIENT_FEATURES).parseArg?.(text, '') ?? text, earlier);
   command
     .optionsGroup('Server options:')
     .option('-H, --header <header>', "'Name: value', for a remote server (repeatable)", collect)
@@ -55,7 +58,11 @@ export function addTargetOptions(command: Command): Command {
     .option('--timeout <time>', 'wait this long for an answer or progress (60s)', duration)
     .option('--max-timeout <time>', 'wait this long for a call in all (30m)', duration)
     .option('--root <folder>', 'offer this root (repeatable)', collect)
-    .option('--without <capability>', `do not declare ${CLIENT_FEATURES.join(', ')} (repeatable)`, feature);
+    .option(
+      '--without <capability>',
+      `do not declare ${CLIENT_FEATURES.join(', ')} (repeatable)`,
+      collectFeature,
+    );
   return addOAuthOptions(command);
 }
 

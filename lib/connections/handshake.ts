@@ -18,7 +18,8 @@ import { type Outcome, problemOf } from './outcome';
 import type { Session } from './session';
 
 // Some legacy servers ignore the probe. After this long, `initialize` goes out beside it.
-const PROBE_PATIENCE_MS = 1500;
+// Over HTTP a server has to answer something, so silence there more likely means that it is slow.
+const PROBE_PATIENCE_MS = { stdio: 1500, ws: 1500, http: 15_000 };
 
 export interface ServerIdentity {
   transport: Wire['transport'];
@@ -45,7 +46,10 @@ export class Handshake {
     if (isModern(protocol)) return this.#modern(session, await this.#discover(session));
     if (protocol || transport === 'sse') return this.#legacy(session, await this.#initialize(session));
     const probe = this.#discover(session);
-    const answer = await Promise.race([probe, sleep(PROBE_PATIENCE_MS, undefined, { ref: false })]);
+    const answer = await Promise.race([
+      probe,
+      sleep(PROBE_PATIENCE_MS[transport], undefined, { ref: false }),
+    ]);
     return answer ? this.#afterProbe(session, answer) : this.#afterSilence(session, probe);
   }
 

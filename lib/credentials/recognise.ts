@@ -60,7 +60,7 @@ export function concealInArguments(args: string[], conceal: Conceal): string[] {
     return prefix + (isNestedPair ? concealArgument(value) : concealValue(name, value, conceal));
   };
   return args.map((arg, index) => {
-    const flag = /^--?(?!no-)([\w.-]+)$/.exec(args[index - 1] ?? '')?.[1];
+    const flag = /^--?(?!no-)(\w[\w.-]*)$/.exec(args[index - 1] ?? '')?.[1];
     const isFlagValue = flag !== undefined && isSecretName(flag) && !arg.startsWith('--');
     return isFlagValue ? concealValue(flag, arg, conceal) : concealArgument(arg);
   });

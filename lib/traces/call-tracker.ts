@@ -183,14 +183,18 @@ export class CallTracker {
     return this.#relatedTask(params) ?? (method === 'notifications/message' ? this.#onlyWork() : undefined);
   }
 
-  #onAnswer({ call, method }: OpenRequest, response: JsonObject, position: Position): void {
+  #onAnswer(request: OpenRequest, response: JsonObject, position: Position): void {
+    const { call, method } = request;
     const { result } = response;
     if (method === 'initialize')
       this.protocolVersion = asString(valueAt(result, 'protocolVersion')) ?? this.protocolVersion;
-    const taskId = asString(taskHandleIn(result)?.taskId);
+    // The first poll of a task that began before this trace stands in for its call.
+    const isPickedUp = method === 'tasks/get' && valueAt(result, 'resultType') === 'complete';
+    const taskId = asString(valueAt(isPickedUp ? result : taskHandleIn(result), 'taskId'));
     if (taskId !== undefined) {
       this.#byTask.set(taskId, call);
       this.#changed.add(Object.assign(call, { taskId }));
+      if (isPickedUp) this.#onTaskReply(request, response, position);
     } else if (valueAt(result, 'resultType') === 'input_required') {
       this.#awaitingRound.set(call, valueAt(result, 'requestState'));
       this.#changed.add(Object.assign(call, { status: 'input-required' }));

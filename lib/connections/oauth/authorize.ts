@@ -38,6 +38,12 @@ function refusal(message: string): LoupeError {
   );
 }
 
+/** The SDK reports metadata that it cannot accept as a list of schema issues. */
+function causeOf(error: unknown): string {
+  const [issue] = (error as { issues?: Array<{ path: unknown[]; message: string }> }).issues ?? [];
+  return issue ? `its ${issue.path.join('.')} was rejected: ${issue.message}` : messageOf(error);
+}
+
 /** The checks on an authorization server that the SDK leaves out, beside `state`, which the callback checks. */
 function checkAuthorizationServer({ authorizationServerMetadata: metadata }: OAuthDiscoveryState): void {
   if (!metadata) return;
@@ -173,7 +179,7 @@ export async function authorize(attempt: Attempt): Promise<Grant> {
     if (error instanceof LoupeError) throw new LoupeError('sign-in', error.message, error.hint);
     throw new LoupeError(
       'sign-in',
-      `The server answered HTTP ${challenge.status}, and signing in failed: ${excerpt(messageOf(error), 300)}`,
+      `The server answered HTTP ${challenge.status}, and signing in failed: ${excerpt(causeOf(error), 300)}`,
       'If it takes an API key, add an Authorization header. If it needs a registered client, give its client ID. The trace has each step.',
     );
   } finally {
