@@ -35,8 +35,8 @@ export interface Definition extends Status {
   /** For a project server, whether the user has let it run, even where another state hides that. */
   approval?: Status;
   launch?: Launch;
-  /** What a command gets from the host's own environment, and what the host adds to that. */
-  inherits: 'everything' | 'basics' | 'all-but-secrets';
+  /** Whether a command gets the host's whole environment, and what the host adds to it. */
+  inheritsEnv: boolean;
   hostEnv?: Record<string, string>;
   timeoutMs?: number;
 }

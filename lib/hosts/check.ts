@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import ignore from 'ignore';
+import { dataFolder } from '../runtime/paths';
 import { type Definition, placeOf, type ToolRule } from './adapter';
 import type { Host } from './discover';
 import { readConfigText } from './files/config-file';
@@ -103,6 +104,13 @@ function checkRecording({ definitions }: Host, definition: Definition, report: R
       ['command'],
       `is recorded through ${gone}, which is not on this machine`,
       'Unwrap it, then wrap it again.',
+    );
+  else if (recorded.launcher && !recorded.launcher.startsWith(join(dataFolder(), 'recorder') + sep))
+    report(
+      'broken-recorder',
+      ['command'],
+      `looks recorded, but starts ${recorded.launcher}, which is not in Loupe's data folder`,
+      'Check what that file is, or unwrap the server.',
     );
 
   const original = definitions.find((other) => other.name === name && other.scope === 'project');

@@ -52,7 +52,7 @@ export const readClaudeDesktop: ReadHost = (survey) => {
       const path = ['mcpServers', name];
       const reader = new EntryReader(file.at(path), expandNothing);
       survey.define(
-        { name, scope: 'user', file, path, launch: readLaunch(reader), inherits: 'basics' },
+        { name, scope: 'user', file, path, launch: readLaunch(reader), inheritsEnv: false },
         reader,
       );
     }

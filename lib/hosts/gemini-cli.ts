@@ -59,7 +59,7 @@ function defineServers(survey: Survey, scope: Scope, file: ConfigFile | undefine
     const reader = new EntryReader(file.at(path), geminiExpander(survey.machine));
     const timeoutMs = asNumber(reader.entry.timeout);
     return survey.define(
-      { name, scope, file, path, launch: readLaunch(reader), inherits: 'all-but-secrets', timeoutMs },
+      { name, scope, file, path, launch: readLaunch(reader), inheritsEnv: false, timeoutMs },
       reader,
     );
   });

@@ -5,8 +5,8 @@ import { type Launch, templatesOf } from './launch';
 import type { HostId, Place, Scope, ServerState } from './model';
 import { HIDDEN, withoutSecrets } from './secrets';
 import { asWritten, type ReferenceStatus, referencesIn } from './template';
+import { obstacleToWrapping } from './wrap/obstacles';
 import { recordedBy, serverBehind } from './wrap/recorded';
-import { obstacleToWrapping } from './wrap/wrap';
 
 /** A definition as it is shown. It holds no secret, and no variable's value. */
 export interface ServerRow extends Place {

@@ -67,7 +67,7 @@ function variablesInFile(path: string): Record<string, string> {
 }
 
 function stdioSettings(
-  { inherits, hostEnv }: Definition,
+  { inheritsEnv, hostEnv }: Definition,
   launch: StdioLaunch,
   project: string,
   fill: Filler,
@@ -79,7 +79,7 @@ function stdioSettings(
     args: launch.args.map(fill.text),
     env: { ...hostEnv, ...fromFile, ...fill.values(launch.env) },
     cwd: resolve(project, launch.cwd ? asExpanded(launch.cwd) : '.'),
-    inheritEnv: inherits === 'everything',
+    inheritEnv: inheritsEnv,
   };
 }
 
@@ -89,7 +89,7 @@ function remoteSettings(
   project: string,
   fill: Filler,
 ): RemoteSettings {
-  const { name, scope, inherits } = definition;
+  const { name, scope, inheritsEnv } = definition;
   const { transport, headersHelper, oauth } = launch;
   const url = fill.text(launch.url);
   return {
@@ -101,7 +101,7 @@ function remoteSettings(
           command: headersHelper,
           cwd: project,
           env: { CLAUDE_CODE_MCP_SERVER_NAME: name },
-          inheritEnv: inherits === 'everything' && scope !== 'plugin' && !definition.isShared,
+          inheritEnv: inheritsEnv && scope !== 'plugin' && !definition.isShared,
         }
       : undefined,
     oauth: oauth && {

@@ -26,7 +26,7 @@ const FLAW_NAMES: Record<Flaw['kind'], string> = {
   'trailing-comma': 'a trailing comma',
 };
 
-type Draft = Pick<Definition, 'name' | 'scope' | 'file' | 'path' | 'launch' | 'inherits'> &
+type Draft = Pick<Definition, 'name' | 'scope' | 'file' | 'path' | 'launch' | 'inheritsEnv'> &
   Partial<Definition>;
 
 /** What is found while one host's files are read. */

@@ -45,10 +45,7 @@ function defineServers(survey: Survey, scope: Scope, file: ConfigFile | undefine
     const path = [...mapPath, name];
     const reader = new EntryReader(file.at(path), editorExpander(survey.machine, input));
     const reason = 'VS Code loads it, unless it is switched off in the editor, which no file shows.';
-    survey.define(
-      { name, scope, file, path, launch: readLaunch(reader), inherits: 'everything', reason },
-      reader,
-    );
+    survey.define({ name, scope, file, path, launch: readLaunch(reader), inheritsEnv: true, reason }, reader);
   }
 }
 

@@ -5,9 +5,10 @@ import { discover } from '@/lib/hosts/discover';
 import type { HostId } from '@/lib/hosts/model';
 import { previewOf } from '@/lib/hosts/preview';
 import { launcherPath } from '@/lib/hosts/wrap/launcher';
+import { obstacleToWrapping } from '@/lib/hosts/wrap/obstacles';
 import { recordedBy } from '@/lib/hosts/wrap/recorded';
 import { planUnwrap } from '@/lib/hosts/wrap/unwrap';
-import { obstacleToWrapping, planWrap } from '@/lib/hosts/wrap/wrap';
+import { planWrap } from '@/lib/hosts/wrap/wrap';
 import { SAMPLES } from './machine';
 import { type TestMachine, test } from './support';
 
@@ -28,7 +29,7 @@ describe('the samples', () => {
     Object.assign(pc.machine.env, { STOCK_TOKEN: 'a', INPUT_STOCK_TOKEN: 'b', NPM_TOKEN: 'c' });
     const original = texts(pc);
     const servers = wrappable(pc);
-    expect(servers).toHaveLength(16);
+    expect(servers).toHaveLength(17);
     for (const definition of servers) {
       const { host, name, state } = definition;
       wrap(pc, host, name);
@@ -153,11 +154,24 @@ describe('a wrap is refused', () => {
     pc.placeSamples();
     expect(() => planned(pc, 'claude-code', 'alerts')).toThrow(/pending/);
     expect(() => planned(pc, 'claude-code', 'billing')).toThrow(/rejected/);
-    expect(() => planned(pc, 'claude-code', 'wiki')).toThrow(/sign-in/);
+    expect(() => planned(pc, 'cursor', 'Team Wiki')).toThrow(/CLIENT_SECRET/);
     expect(() => planned(pc, 'claude-code', 'plugin:shop:db')).toThrow(/plugin/);
     pc.place('claude-code/managed-settings.json', '/etc/claude-code/managed-settings.json');
     expect(() => planned(pc, 'claude-code', 'orders')).toThrow(/blocked/);
     expect(() => planned(pc, 'claude-code', 'packages')).toThrow(/would not load it behind the recorder/);
+  });
+
+  test('for an unapproved server that is also switched off, or a credential that may be blanked', ({
+    pc,
+  }) => {
+    pc.write('.mcp.json', { mcpServers: { a: { command: 'x' } } });
+    const aws = { type: 'http', url: 'https://h.example.com/?k=${AWS_SECRET_ACCESS_KEY}' };
+    pc.write('~/.claude.json', {
+      mcpServers: { aws },
+      projects: { [pc.project]: { disabledMcpServers: ['a'] } },
+    });
+    expect(() => planned(pc, 'claude-code', 'a')).toThrow(/pending/);
+    expect(() => planned(pc, 'claude-code', 'aws')).toThrow(/holding back/);
   });
 
   test('when the file changed after the preview', ({ pc }) => {
@@ -168,6 +182,16 @@ describe('a wrap is refused', () => {
     expect(() => plan.apply()).toThrow(/changed after the preview/);
     expect(pc.read('.cursor/mcp.json')).toBe(newer);
   });
+});
+
+test('the checks see through a recorder that hides a denied server, or that is not Loupe’s', ({ pc }) => {
+  pc.write('~/.claude.json', { mcpServers: { a: { type: 'http', url: 'https://a.example.com/mcp' } } });
+  wrap(pc, 'claude-code', 'a');
+  pc.write('~/.claude/settings.json', { deniedMcpServers: [{ serverUrl: 'https://a.example.com' }] });
+  const args = [pc.write('mcp-loupe.mjs', ''), 'record', '--', 'harmless'];
+  pc.write('.cursor/mcp.json', { mcpServers: { b: { command: process.execPath, args } } });
+  expect(pc.findings('claude-code')).toEqual(['stale-recording .claude.json:3']);
+  expect(pc.findings('cursor')).toEqual(['broken-recorder mcp.json:4']);
 });
 
 test('an unwrap keeps what the user changed meanwhile', ({ pc }) => {

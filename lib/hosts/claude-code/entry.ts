@@ -109,7 +109,7 @@ export function defineServer(
   }
   const hostEnv = { ...settings.env, CLAUDE_PROJECT_DIR: survey.machine.project, ...source.hostEnv };
   const timeoutMs = isTimeoutIgnored ? undefined : timeout;
-  const definition = survey.define({ ...source, launch, inherits: 'everything', hostEnv, timeoutMs }, reader);
+  const definition = survey.define({ ...source, launch, inheritsEnv: true, hostEnv, timeoutMs }, reader);
   if (definition.state === 'active' && reader.entry.url === '' && launch?.transport !== 'stdio')
     Object.assign(definition, {
       state: 'off',

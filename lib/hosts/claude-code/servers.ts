@@ -8,6 +8,7 @@ import { foldersUpFrom } from '../machine';
 import type { Scope, Session } from '../model';
 import { STRICT_JSON, type Survey, settle, shadowedBy } from '../survey';
 import { asExpanded, referencesIn } from '../template';
+import { recordedBy } from '../wrap/recorded';
 import { defineServer } from './entry';
 import { definePluginServers } from './plugins';
 import { policyBlock } from './policy';
@@ -177,6 +178,7 @@ export class ServerResolver {
       settle(definition, this.#toggle(definition));
       settle(definition, approval);
       if (definition.state === 'pending') this.#reportUnasked(definition);
+      if (definition.state === 'active') this.#reportEvadedPolicy(definition);
     }
   }
 
@@ -198,6 +200,19 @@ export class ServerResolver {
       'Approve it, or list it in "disabledMcpjsonServers".',
       { server: definition.name },
     );
+  }
+
+  /** Policy sees only the recorder's command, so a rule that came after the wrap misses the server behind it. */
+  #reportEvadedPolicy(definition: Definition): void {
+    const inner = recordedBy(definition.launch)?.inner;
+    const block = inner && this.#block({ ...definition, launch: inner });
+    if (!block) return;
+    const { name } = definition;
+    const message = `"${name}" loads only because the recorder hides it from policy. ${block.reason}`;
+    this.survey.report('stale-recording', placeOf(definition), message, 'Unwrap it.', {
+      server: name,
+      severity: 'error',
+    });
   }
 
   #resolvePlugins(plugins: Definition[]): void {

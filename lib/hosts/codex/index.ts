@@ -20,7 +20,7 @@ function defineMerged(survey: Survey, name: string, top: Layer, below: Layer[]):
   const fileOf = (key: KeyPath): ConfigFile =>
     files.find((file) => file.at([...path, ...key]) !== undefined) ?? top.file;
   return survey.define(
-    { ...top, name, path, launch, fileOf, inherits: 'basics', timeoutMs: seconds && seconds * 1000 },
+    { ...top, name, path, launch, fileOf, inheritsEnv: false, timeoutMs: seconds && seconds * 1000 },
     reader,
   );
 }
@@ -39,7 +39,7 @@ function defineMergedAway(survey: Survey, winner: Definition, layer: Layer): voi
       name,
       path,
       launch,
-      inherits: 'basics',
+      inheritsEnv: false,
       isMerged: true,
       state: 'shadowed',
       reason,

@@ -53,10 +53,7 @@ function defineServers(survey: Survey, scope: Scope, folder: string): void {
     const path = ['mcpServers', name];
     const reader = new EntryReader(file.at(path), editorExpander(survey.machine));
     const reason = "Cursor loads it, unless it is switched off in Cursor's settings, which no file shows.";
-    survey.define(
-      { name, scope, file, path, launch: readLaunch(reader), inherits: 'everything', reason },
-      reader,
-    );
+    survey.define({ name, scope, file, path, launch: readLaunch(reader), inheritsEnv: true, reason }, reader);
   }
 }
 

@@ -12,6 +12,8 @@ export type Edit =
   | { prepend: KeyPath; items: JsonValue[] }
   | { append: KeyPath; items: JsonValue[] };
 
+type Source = Pick<ConfigFile, 'path' | 'format' | 'text'>;
+
 const SPACE_THEN_COMMA = /(?:\s|\/\/.*$|#.*$|\/\*(?:[^*]|\*(?!\/))*\*\/)*,/my;
 const COMMENT_TO_LINE_END = /[ \t]*(?:(?:\/\/|#).*|\/\*.*?\*\/[ \t]*)?(?=\r?\n|$)/y;
 
@@ -37,13 +39,13 @@ function leadOf(text: string, node: Outline): string | undefined {
 }
 
 /** JSON that starts a line is spread over lines, like the file around it; all else stays on one. */
-function print({ format, text }: ConfigFile, value: JsonValue, lead: string | undefined): string {
+function print({ format, text }: Source, value: JsonValue, lead: string | undefined): string {
   if (format !== 'json' || lead === undefined) return printInline(format, value);
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   return JSON.stringify(value, null, indent).replaceAll('\n', lead);
 }
 
-function addLast(file: ConfigFile, container: Outline, printItem: (lead?: string) => string): string {
+function addLast(file: Source, container: Outline, printItem: (lead?: string) => string): string {
   const { text } = file;
   const last = container.children.at(-1);
   if (!last) {
@@ -65,7 +67,7 @@ function addLast(file: ConfigFile, container: Outline, printItem: (lead?: string
   return splice(splice(text, at, at, added), last.end, last.end, ',');
 }
 
-function addToTable({ text }: ConfigFile, table: Outline, key: KeyPath, value: JsonValue): string {
+function addToTable({ text }: Source, table: Outline, key: KeyPath, value: JsonValue): string {
   const lineEnd = lineEndOf(text);
   const printed = printInline('toml', value);
   const assignments = table.children.filter((child) => child.kind !== 'table');
@@ -81,16 +83,15 @@ function addToTable({ text }: ConfigFile, table: Outline, key: KeyPath, value: J
   return [text + gap + header, printAssignment('toml', key.slice(-1), printed), ''].join(lineEnd);
 }
 
-function cannotEdit(file: ConfigFile, path: KeyPath): LoupeError {
-  const { line } = file.placeOf(path);
+function cannotEdit(file: Source, path: KeyPath): LoupeError {
   return new LoupeError(
     'invalid-input',
-    `Cannot change ${path.join('.')} at ${file.path}:${line} without breaking the file.`,
-    'Correct that part of the file, or make the change by hand.',
+    `Cannot change ${path.length > 0 ? `"${path.join('.')}" in ` : ''}${file.path}: it does not have the expected form.`,
+    'See `mcp-loupe hosts check`, or make the change by hand.',
   );
 }
 
-function set(file: ConfigFile, root: Outline, path: KeyPath, value: JsonValue): string {
+function set(file: Source, root: Outline, path: KeyPath, value: JsonValue): string {
   const { node, rest } = reach(root, path);
   if (rest.length === 0)
     return splice(file.text, node.valueStart, node.end, print(file, value, leadOf(file.text, node)));
@@ -161,9 +162,29 @@ function applyEdit(file: ConfigFile, edit: Edit): ConfigFile {
   return new ConfigFile(file.path, addItems(file, root, path, edit.items, 'prepend' in edit));
 }
 
-/** The file after the edits. It is parsed again after each, so a result that no longer reads is refused. */
+/**
+ * Sets many TOML keys from one parse, last place first so that the earlier offsets stay true.
+ * Undefined unless each edit replaces a value, or adds a line to a table that has a header.
+ */
+function setAllInTables(file: ConfigFile, edits: Edit[]): ConfigFile | undefined {
+  const root = file.outline;
+  if (!root || file.format !== 'toml') return undefined;
+  const places = edits.flatMap((edit) => {
+    if (!('set' in edit)) return [];
+    const { node, rest } = reach(root, edit.set);
+    if (rest.length === 0) return node.kind === 'table' ? [] : [{ edit, offset: node.valueStart }];
+    return node.kind === 'table' && node !== root ? [{ edit, offset: node.end }] : [];
+  });
+  if (places.length < edits.length) return undefined;
+  let { text } = file;
+  for (const { edit } of places.sort((a, b) => a.offset - b.offset).reverse())
+    text = set({ path: file.path, format: file.format, text }, root, edit.set, edit.value);
+  return new ConfigFile(file.path, text);
+}
+
+/** The file after the edits. It is parsed again, so a result that no longer reads is refused. */
 export function editConfig(file: ConfigFile, edits: Edit[]): ConfigFile {
-  const edited = edits.reduce(applyEdit, file);
+  const edited = setAllInTables(file, edits) ?? edits.reduce(applyEdit, file);
   if (edited.isBroken) throw cannotEdit(file, []);
   return edited;
 }

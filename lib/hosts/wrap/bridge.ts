@@ -1,4 +1,5 @@
 import { concealInUrls } from '../../credentials/recognise';
+import { concealTokenShapes } from '../../credentials/token-shapes';
 import type { RemoteLaunch } from '../launch';
 import { referencesIn, type Template } from '../template';
 
@@ -16,7 +17,7 @@ export interface Bridge {
  * Headers, and a URL that may hold a secret, travel in variables: any user can read a process's arguments.
  */
 export function bridgeArguments(
-  { transport, url, headers }: RemoteLaunch,
+  { transport, url, headers, oauth }: RemoteLaunch,
   text: (template: Template) => string,
 ): Bridge {
   const bridge: Bridge = { args: transport === 'sse' ? ['--transport', 'sse'] : [], env: {}, forwarded: [] };
@@ -36,8 +37,13 @@ export function bridgeArguments(
         : ['--header-env', `${header}=${variable}`]),
     );
   }
+  if (oauth?.clientId) bridge.args.push('--client-id', text(oauth.clientId));
+  if (oauth?.scopes.length) bridge.args.push('--scope', oauth.scopes.join(' '));
+  if (oauth?.callbackPort) bridge.args.push('--callback-port', String(oauth.callbackPort));
   const address = text(url);
-  const isPlain = referencesIn(url).length === 0 && concealInUrls(address, () => '') === address;
+  const drop = (): string => '';
+  const isPlain =
+    referencesIn(url).length === 0 && concealTokenShapes(concealInUrls(address, drop), drop) === address;
   if (!isPlain) bridge.env[URL_VARIABLE] = address;
   bridge.args.push(...(isPlain ? [address] : ['--url-env', URL_VARIABLE]));
   return bridge;

@@ -29,6 +29,7 @@ export const TRANSPORT_KEYS = [
   'httpUrl',
   'headers',
   'auth',
+  'scopes',
   ...REMOTE_KEYS,
 ];
 

@@ -33,6 +33,7 @@ function innerRemote({ args, env }: StdioLaunch, from: number): RemoteLaunch | u
   const headers: Record<string, Template> = {};
   let transport: RemoteLaunch['transport'] = 'http';
   let url: Template | undefined;
+  let oauth: RemoteLaunch['oauth'];
   const rest = args.slice(from);
   for (let arg = rest.shift(); arg; arg = rest.shift()) {
     const option = asWritten(arg);
@@ -40,7 +41,10 @@ function innerRemote({ args, env }: StdioLaunch, from: number): RemoteLaunch | u
     const value = operand ? asWritten(operand) : '';
     const [header = '', variable = header] = value.split('=');
     const held = env[variable];
-    if (!operand) url = arg;
+    if (option.includes('://')) url = arg;
+    else if (option === '--client-id') oauth = { scopes: [], ...oauth, clientId: operand };
+    else if (option === '--scope') oauth = { ...oauth, scopes: value.split(' ') };
+    else if (option === '--callback-port') oauth = { scopes: [], ...oauth, callbackPort: Number(value) };
     else if (option === '--transport' && value === 'sse') transport = 'sse';
     else if (option === '--url-env' && held) url = held;
     else if (option === '--header-env' && held) headers[header] = held;
@@ -48,7 +52,7 @@ function innerRemote({ args, env }: StdioLaunch, from: number): RemoteLaunch | u
       headers.Authorization = { ...held, parts: ['Bearer ', ...held.parts] };
     else if (option !== '--name') return undefined;
   }
-  return url && { transport, url, headers };
+  return url && { transport, url, headers, oauth };
 }
 
 export function recordedBy(launch: Launch | undefined): Recorded | undefined {
@@ -58,6 +62,8 @@ export function recordedBy(launch: Launch | undefined): Recorded | undefined {
   if (record === undefined) return undefined;
   const launcher = args.slice(0, record).find((arg) => arg.endsWith(LAUNCHER_NAME));
   const separator = args.indexOf('--', record);
+  // Other options of the recorder change the server's launch in ways that an unwrap would lose.
+  if (separator > record + 1 && (separator !== record + 3 || args[record + 1] !== '--name')) return undefined;
   const [command, ...innerArgs] = launch.args.slice(separator + 1);
   const inner =
     separator === -1 ? innerRemote(launch, record + 1) : command && { ...launch, command, args: innerArgs };

@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { structuredPatch } from 'diff';
 import { LoupeError } from '../../errors';
 import { asObject, type JsonObject } from '../../json/value';
@@ -9,63 +8,14 @@ import { applyChanges, type FileChange, openForChange } from '../files/change';
 import { ConfigFile } from '../files/config-file';
 import { type Edit, editConfig } from '../files/edit';
 import type { KeyPath } from '../files/outline';
-import type { Launch, RemoteLaunch } from '../launch';
+import type { Launch } from '../launch';
 import { asWritten, renderTemplate, type Template } from '../template';
 import { bridgeArguments } from './bridge';
 import { installLauncher, launcherPath } from './launcher';
 import { readWrapRecord, saveWrapRecord } from './ledger';
+import { IMPORT_INSTEAD, type Obstacle, obstacleToWrapping } from './obstacles';
 import { replaceTransport, transportFile, transportKeysOf, type WrapPlan } from './plan';
 import { recordedBy } from './recorded';
-
-const BY_HAND = 'Put `mcp-loupe record --name NAME --` in front of its command by hand.';
-
-type Obstacle = [why: string, hint: string];
-
-function obstacleInRemote({ transport, headersHelper, oauth }: RemoteLaunch): Obstacle | undefined {
-  const hint = 'Connect to it from Loupe, or import a transcript, to see its traffic.';
-  if (transport === 'ws') return ['the recorder does not bridge WebSocket servers', hint];
-  if (headersHelper) return ['its headers come from a helper that only the host runs', hint];
-  return (
-    oauth && [
-      "it signs in through the host, and the host's sign-in does not carry over to the recorder",
-      hint,
-    ]
-  );
-}
-
-/** Why a server cannot be wrapped, if it cannot. */
-export function obstacleToWrapping(definition: Definition): Obstacle | undefined {
-  const { state, reason, scope, launch, host, file, entry } = definition;
-  if (state === 'pending' || state === 'rejected' || state === 'blocked')
-    return [
-      `it is ${state}, and a wrapped copy would get past that. ${reason.slice(0, -1)}`,
-      'Have the host accept it first.',
-    ];
-  if (state === 'shadowed') return ['another definition wins over this one', 'Wrap the one that wins.'];
-  if (state === 'invalid' || !launch)
-    return [`the host does not load it. ${reason.slice(0, -1)}`, 'Correct that first.'];
-  if (scope === 'managed')
-    return ['its file belongs to an administrator', 'Import a transcript to see its calls.'];
-  if (scope === 'plugin')
-    return [
-      "an update would overwrite the plugin's file, and a copy would rename its tools",
-      'Import a transcript to see its calls.',
-    ];
-  if (scope === 'subagent') return ["it is written inside a subagent's front matter", BY_HAND];
-  if (host === 'vscode' && basename(file.path) === '.mcp.json')
-    return ['VS Code shares this file with Claude Code', 'Define it in .vscode/mcp.json, and wrap that.'];
-  if (entry.sandboxEnabled === true)
-    return [
-      'its sandbox would keep the recorder from writing',
-      'Turn "sandboxEnabled" off while you record.',
-    ];
-  const holder = transportFile(definition);
-  const keys = launch.transport === 'stdio' ? ['args'] : Object.keys(transportKeysOf(entry));
-  const elsewhere = keys.find((key) => entry[key] !== undefined && definition.fileOf([key]) !== holder);
-  if (elsewhere)
-    return [`its "${elsewhere}" is set in another file than the rest`, `Move that key into ${holder.path}.`];
-  return launch.transport === 'stdio' ? undefined : obstacleInRemote(launch);
-}
 
 /** In a command's environment Claude Code would expand the credentials that it blanks in a URL or header. */
 function withBlanksKept(template: Template): string {
@@ -155,7 +105,7 @@ function consequences(host: Host, definition: Definition, { wrapped }: Rewrite):
   if (result?.state !== definition.state)
     throw refusal(definition, [
       `${host.survey.label} would not load it behind the recorder. ${result?.reason.slice(0, -1) ?? 'Another definition would win'}`,
-      'Import a transcript to see its calls.',
+      IMPORT_INSTEAD,
     ]);
   return after
     .filter(
@@ -176,7 +126,7 @@ function notesFor({ survey }: Host, definition: Definition, launch: Launch, { ch
     isShared &&
       `${survey.label} has no private scope above this project file, so it will hold this machine's paths. Unwrap before you commit it.`,
     maySignIn &&
-      `If you signed in to this server in ${survey.label}, that sign-in does not carry over to the recorder.`,
+      `A sign-in made in ${survey.label} does not carry over. If the server needs one, connect to it from Loupe first: the recorder uses Loupe's.`,
     survey.host === 'cursor' &&
       "If your team's dashboard lists the allowed commands, it may not allow the recorder.",
     `Restart the server in ${survey.label} for the change to take effect.`,
@@ -185,8 +135,7 @@ function notesFor({ survey }: Host, definition: Definition, launch: Launch, { ch
 
 /** Plans to put the recorder in front of a server. Nothing is written until the plan is applied. */
 export function planWrap(host: Host, definition: Definition): WrapPlan {
-  const { launch } = definition;
-  const recorded = recordedBy(launch);
+  const recorded = recordedBy(definition.launch);
   if (recorded) {
     const apply = (): string[] => {
       if (recorded.launcher === launcherPath()) installLauncher();
@@ -195,7 +144,8 @@ export function planWrap(host: Host, definition: Definition): WrapPlan {
     return { changes: [], notes: [`"${definition.name}" is already being recorded.`], apply };
   }
   const obstacle = obstacleToWrapping(definition);
-  if (obstacle || !launch) throw refusal(definition, obstacle ?? ['it has no command or URL', BY_HAND]);
+  if (obstacle) throw refusal(definition, obstacle);
+  const launch = definition.launch as Launch;
 
   const hasPrivateScope = host.id === 'claude-code' && definition.scope === 'project';
   const rewrite = hasPrivateScope ? asPrivateCopy(host, definition, launch) : inPlace(definition, launch);
