@@ -49,7 +49,10 @@ async function targetOf(given: string | undefined, options: Options): Promise<Ta
     ...options,
     header: headers.length > 0 ? headers : undefined,
   });
-  return { ...target, name: options.name || target.name };
+  // Values from variables are final: a `${…}` that a host left in one must not read a second variable.
+  const isFinal = options.urlEnv !== undefined || options.headerEnv !== undefined;
+  const config = isFinal && !target.serverId ? { ...target.config, expand: false } : target.config;
+  return { ...target, config, name: options.name || target.name };
 }
 
 async function listen(server: RecordedServer<RemoteConfig>, port: number, signsIn = false): Promise<void> {
