@@ -4,7 +4,7 @@ import { applyEdits } from './findings/edits';
 import type { Finding } from './findings/finding';
 import { RULE_IDS, RULES, type Rule, type RuleId } from './findings/rules';
 import { draftsOf, findAll, subjectsOf } from './findings/run';
-import { type KnownCounts, priceInDetail } from './price';
+import { type KnownCounts, type Priced, priceInDetail } from './price';
 import type { Pricing, PricingOptions } from './pricing';
 
 export interface AuditOptions extends PricingOptions {
@@ -20,9 +20,12 @@ function unmuted(muted: RuleId[] = []): RuleId[] {
   return RULE_IDS.filter((rule) => !muted.includes(rule));
 }
 
+export function auditPriced(priced: Priced, muted?: RuleId[]): Audit {
+  return { ...priced.pricing, findings: findAll(priced, unmuted(muted)) };
+}
+
 export function audit(servers: AuditedServer[], options: AuditOptions = {}, known?: KnownCounts): Audit {
-  const priced = priceInDetail(servers, options, known);
-  return { ...priced.pricing, findings: findAll(priced, unmuted(options.muted)) };
+  return auditPriced(priceInDetail(servers, options, known), options.muted);
 }
 
 /** The tools with every safe fix made. Rules take turns, since two may rewrite the same description. */

@@ -100,6 +100,6 @@ export function isSent({ state }: ToolCost): boolean {
   return state === 'upfront' || state === 'deferred';
 }
 
-export function sumOf<Item>(items: Item[], amount: (item: Item) => number): number {
+export function sumOf<Item>(items: readonly Item[], amount: (item: Item) => number): number {
   return items.reduce((sum, item) => sum + amount(item), 0);
 }

@@ -1,7 +1,7 @@
 import type { ClaudeFamily } from '../models';
 import { scanTerms } from './scan';
 import { TERM_NAMES } from './terms';
-import fitted from './weights.json';
+import fitted from './weights.json' with { type: 'json' };
 
 const WEIGHTS: Record<ClaudeFamily, number[]> = {
   'claude-3': TERM_NAMES.map((name) => fitted['claude-3'][name]),

@@ -1,4 +1,4 @@
-import tiers from './vocabulary.json';
+import tiers from './vocabulary.json' with { type: 'json' };
 
 // Common words, marks and characters of the o200k vocabulary, in three tiers of frequency. They are
 // looked up by a hash that the scanner builds as it reads, so counting a text allocates nothing.

@@ -1,12 +1,10 @@
 import { formatCount, plural } from '../../format';
 import { asArray } from '../../json/value';
-import { hostLimits } from '../hosts/profiles';
+import { LONG_DESCRIPTION_CHARS } from '../hosts/profiles';
 import { DEFINITION_KEYWORDS, pathOf, type SchemaNode, unusedDefinitions } from '../schema-nodes';
 import { descriptionPath, descriptionsOf, eachTool, listSome } from './check';
 import type { Edit } from './edits';
 
-/** The strictest cut of any host's version. */
-const LONG_DESCRIPTION_CHARS = hostLimits('claude-code', '0').descriptionChars ?? Infinity;
 const HUGE_ENUM_VALUES = 50;
 /** Less padding than this is not worth a finding. */
 const PADDING_CHARS = 100;

@@ -133,3 +133,6 @@ export function hostLimits(host: ProfileId, version?: string): HostLimits {
   const rows = versions.filter(([since]) => version === undefined || isAtLeast(version, since));
   return Object.assign({}, ...rows.map(([, changes]) => changes));
 }
+
+/** The strictest cut of any host's version. */
+export const LONG_DESCRIPTION_CHARS: number = hostLimits('claude-code', '0').descriptionChars ?? Infinity;

@@ -2,14 +2,14 @@ import { dataVersion, type Store } from '@/prisma-free-db/database';
 import { deleteListings, type ListingSummary, listListings } from '@/prisma-free-db/listings';
 import { LoupeError } from '../../errors';
 import { stringifyJson } from '../../json/exact';
-import { type AuditOptions, audit, withSafeFixes } from '../audit';
+import { type AuditOptions, audit, auditPriced, withSafeFixes } from '../audit';
 import { compareSnapshots, type ListingChanges, snapshotOf } from '../compare';
 import { renderDefinition } from '../count';
 import { definitionOf } from '../definition';
 import { cachedCounts, fetchExactCounts } from '../exact';
 import type { AuditedServer } from '../findings/check';
 import { type Finding, type FindingGroup, groupFindings } from '../findings/finding';
-import { type KnownCounts, priceInDetail } from '../price';
+import { type KnownCounts, type Priced, priceInDetail } from '../price';
 import type { Pricing, PricingOptions } from '../pricing';
 import { toCsv, toHtml, toMarkdown } from '../reports/formats';
 import { buildReport, type Report, type ReportOptions } from '../reports/report';
@@ -62,7 +62,7 @@ export type ExportFormat = keyof typeof EXPORTS;
 /** The Cost screen's work. It blocks, so it runs in a worker, and remembers its last inputs between two clicks. */
 export class Workspace {
   #loaded: { key: string; servers: AuditedServer[] } | undefined;
-  #findings: { key: string; all: Finding[] } | undefined;
+  #audited: { key: string; priced: Priced; findings: Finding[] } | undefined;
 
   constructor(private readonly store: Store) {}
 
@@ -114,8 +114,9 @@ export class Workspace {
   audit(scenario: Scenario): CostView {
     const { listingIds, options, hidden, descriptions } = scenario;
     const known = this.#known(scenario);
-    const { findings, ...pricing } = audit(this.#adjusted(scenario), options, known);
-    this.#findings = { key: JSON.stringify(scenario), all: findings };
+    const priced = priceInDetail(this.#adjusted(scenario), options, known);
+    const { findings, ...pricing } = auditPriced(priced, options.muted);
+    this.#audited = { key: JSON.stringify(scenario), priced, findings };
     const isAdjusted = hidden.length + descriptions.length > 0;
     const { tokens: asListed } = isAdjusted
       ? priceInDetail(this.#load(listingIds), options, known).pricing
@@ -124,20 +125,19 @@ export class Workspace {
   }
 
   tool(scenario: Scenario, server: string, name: string): ToolView {
-    if (this.#findings?.key !== JSON.stringify(scenario)) this.audit(scenario);
-    const { servers, pricing } = priceInDetail(this.#adjusted(scenario), scenario.options);
+    if (this.#audited?.key !== JSON.stringify(scenario)) this.audit(scenario);
+    const { priced, findings = [] } = this.#audited ?? {};
+    const servers = priced?.servers ?? [];
     const position = servers.findIndex(({ listing }) => listing.name === server);
     const index = servers[position]?.tools.findIndex(({ cost }) => cost.name === name) ?? -1;
     const { presented } = servers[position]?.tools[index] ?? {};
-    if (!presented)
+    if (!presented || !priced)
       throw new LoupeError('not-found', `${server} lists no tool ${name}.`, 'Choose another tool.');
     return {
       description: definitionOf(this.#load(scenario.listingIds)[position]?.tools[index] ?? {}).description,
-      rendering: renderDefinition(presented.definition, pricing.model).slice(0, TEXT_SHOWN),
+      rendering: renderDefinition(presented.definition, priced.pricing.model).slice(0, TEXT_SHOWN),
       changes: presented.changes,
-      findings: (this.#findings?.all ?? []).filter(
-        (finding) => finding.server === server && finding.tool === name,
-      ),
+      findings: findings.filter((finding) => finding.server === server && finding.tool === name),
     };
   }
 
