@@ -4,6 +4,7 @@ import { notifyManager, QueryClient, QueryClientProvider } from '@tanstack/react
 import { KeyRound } from 'lucide-react';
 import { type ReactNode, Suspense, useEffect, useState, useSyncExternalStore } from 'react';
 import { followChanges, type Reach } from '../api/changes';
+import { FileDrop } from '../files/file-drop';
 import { Empty, Notice } from '../ui/states';
 import { TopBar } from './top-bar';
 
@@ -54,6 +55,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           {/* Screens read the address and local storage, so none is drawn at build time. */}
           <Suspense>{reach === 'locked' ? <Locked /> : isInBrowser && children}</Suspense>
         </main>
+        <FileDrop />
       </div>
     </QueryClientProvider>
   );

@@ -14,13 +14,19 @@ const importer = new JobThread<FileJobs>('files');
 const exporter = new JobThread<FileJobs>('files');
 
 export const procedures = {
-  import: procedure(z.object({ name: z.string().max(1000) }), async ({ name }, { upload, announce }) => {
-    const { trace, warnings } = await withSavedStream(upload, (path) =>
-      importer.run('import', { path, label: name }, { timeoutMs: TIME_LIMIT_MS }),
-    );
-    announce('traces');
-    return { traceId: trace.id, name: trace.name, eventCount: trace.eventCount, warnings };
-  }),
+  import: procedure(
+    z.object({ name: z.string().max(1000) }),
+    async ({ name }, { upload, announce, signal }) => {
+      // The thread is asked to stop and not ended, so that it rolls its transaction back.
+      const cancelled = new Int32Array(new SharedArrayBuffer(4));
+      signal.addEventListener('abort', () => Atomics.store(cancelled, 0, 1));
+      const { trace, warnings } = await withSavedStream(upload, (path) =>
+        importer.run('import', { path, label: name, cancelled }, { timeoutMs: TIME_LIMIT_MS }),
+      );
+      announce('traces');
+      return { traceId: trace.id, name: trace.name, eventCount: trace.eventCount, warnings };
+    },
+  ),
 
   export: procedure(z.object({ traceId: z.string(), format: z.enum(EXPORT_FORMATS) }), (input) =>
     withScratchFile(async (path) => {

@@ -9,7 +9,7 @@ import type { Parcel, Receipt, TraceUpdate, UnsafeWeight } from './parcels';
 export type { LiveTrace };
 
 const PARCEL_DELAY_MS = 10;
-const PARCEL_WEIGHT = 500_000;
+const PARCEL_WEIGHT = 200_000;
 const MAX_UNSAFE_WEIGHT = 32_000_000n;
 /** How long a flood is held back for the worker to catch up, before events are dropped instead. */
 const MAX_STALL_MS = 2000;

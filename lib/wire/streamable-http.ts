@@ -40,6 +40,7 @@ export class StreamableHttpWire implements Wire {
   readonly transport = 'http';
   readonly #closing = new AbortController();
   #sessionId: string | undefined;
+  #hasLostSession = false;
   #legacyRevision: string | undefined;
 
   constructor(
@@ -118,7 +119,7 @@ export class StreamableHttpWire implements Wire {
   /** The protocol says 404, and many servers say 400. */
   #saysSessionIsGone(status: number, body: Buffer): boolean {
     return (
-      this.#sessionId !== undefined &&
+      (this.#sessionId !== undefined || this.#hasLostSession) &&
       (status === 404 || (status === 400 && /session/i.test(body.toString())))
     );
   }
@@ -179,6 +180,8 @@ export class StreamableHttpWire implements Wire {
   #dropIfGone(error: unknown): void {
     if (this.#closing.signal.aborted || !(error instanceof SessionExpired || error instanceof Unreachable))
       return;
+    // Other requests may be on their way with the same session, and get the same refusal.
+    this.#hasLostSession = this.#hasLostSession || this.#sessionId !== undefined;
     this.#sessionId = undefined;
     // Later, so that the refused request ends as refused and not as one of those left unanswered.
     setImmediate(() => this.context.listener.dropped(toProblem(error)));

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Dialer } from '../../connections/dialer';
 import { toProblem } from '../../errors';
 import { stringifyJson, tryParseJson } from '../../json/exact';
@@ -23,6 +24,9 @@ import { type RecordedServer, Recording } from '../recording';
 import { type RemoteRecorderHooks, signInHostFor } from '../remote';
 import { ToolHeaders } from './tool-headers';
 import { Upstream } from './upstream';
+
+// Hosts kill their children within half a second, and the trace has yet to be ended.
+const GOODBYE_MS = 200;
 
 function isHeaderMismatch(response: JsonObject): boolean {
   return asNumber(valueAt(response, 'error', 'code')) === HEADER_MISMATCH;
@@ -66,7 +70,7 @@ export class Bridge {
   async close(): Promise<void> {
     this.#closing.abort();
     process.stdin.destroy();
-    await this.#upstream.close();
+    await Promise.race([this.#upstream.close(), sleep(GOODBYE_MS)]);
     await this.#recording.close();
   }
 

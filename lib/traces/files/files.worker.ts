@@ -16,8 +16,8 @@ async function withStore<Result>(work: (store: Store) => Promise<Result> | Resul
 }
 
 const jobs = {
-  import: ({ path, label }: { path: string; label: string }) =>
-    withStore((store) => importTraceFile(store, path, label)),
+  import: ({ path, label, cancelled }: { path: string; label: string; cancelled: Int32Array }) =>
+    withStore((store) => importTraceFile(store, path, label, () => Atomics.load(cancelled, 0) === 1)),
   export: ({ traceId, path, ...options }: { traceId: string; path: string } & ExportOptions) =>
     withStore((store) => {
       const trace = getTrace(store, traceId);

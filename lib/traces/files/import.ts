@@ -16,13 +16,14 @@ export interface ImportedTrace {
   warnings: string[];
 }
 
-function* batchesOf(file: TraceFile, traceId: string): Generator<TraceBatch> {
+function* batchesOf(file: TraceFile, traceId: string, isCancelled: () => boolean): Generator<TraceBatch> {
   let ingest: TraceIngest | undefined;
   const begin = (startedAt?: number): TraceIngest =>
     new TraceIngest(traceId, { ...file.header, startedAt: file.header.startedAt ?? startedAt });
   let events: TraceEvent[] = [];
   let weight = 0;
   for (const event of file.events) {
+    if (isCancelled()) throw new LoupeError('cancelled', 'The import was cancelled.');
     ingest ??= begin(event.at);
     events.push(event);
     weight += weightOf(event);
@@ -35,11 +36,16 @@ function* batchesOf(file: TraceFile, traceId: string): Generator<TraceBatch> {
 }
 
 /** Stores all of the file as a new trace, or none of it. It blocks its thread, and other writers, until then. */
-export function importTraceFile(store: Store, path: string, label = path): ImportedTrace {
+export function importTraceFile(
+  store: Store,
+  path: string,
+  label = path,
+  isCancelled = (): boolean => false,
+): ImportedTrace {
   const file = readTraceFile(path, label);
   const id = newTraceId();
   try {
-    writeBatches(store, batchesOf(file, id));
+    writeBatches(store, batchesOf(file, id, isCancelled));
   } catch (error) {
     throw error instanceof LoupeError ? error : storageError(error);
   }

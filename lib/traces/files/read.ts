@@ -1,7 +1,7 @@
 import { parse as parsePath } from 'node:path';
 import { LoupeError } from '../../errors';
 import { tryParseJson } from '../../json/exact';
-import { asObject } from '../../json/value';
+import { asObject, type JsonValue } from '../../json/value';
 import { messagesIn } from '../../protocol/messages';
 import { type FileLine, readContentLines } from './file-lines';
 import { FORMAT_NAME, type TraceFile } from './format';
@@ -24,6 +24,13 @@ function unrecognised(label: string, first: FileLine | undefined): LoupeError {
   return new LoupeError('invalid-input', `${label} is not a trace.`, hint);
 }
 
+/** A batch holds what one side says at one time, unlike a list of a whole conversation. */
+function isBatch(list: JsonValue | undefined): boolean {
+  const messages = messagesIn(list);
+  const sides = new Set(messages.map(({ method }) => method === undefined));
+  return sides.size === 1 && messages.every(({ jsonrpc }) => jsonrpc !== undefined);
+}
+
 function recognise(rest: Generator<FileLine>, label: string): TraceFile {
   const source = { label, stem: parsePath(label).name };
   const seen: FileLine[] = [];
@@ -38,8 +45,9 @@ function recognise(rest: Generator<FileLine>, label: string): TraceFile {
     const parsed = tryParseJson(line.text ?? '');
     const header = asObject(parsed);
     if (seen.length === 1 && header?.format === FORMAT_NAME) return readNative(header, rest, source);
+    if (seen.length === 1 && OPENS_A_LIST.test(line.text ?? '') && !isBatch(parsed))
+      return readInspectorExport(all(), source);
     if (messagesIn(parsed).length > 0) return readRpcLines(all(), source);
-    if (seen.length === 1 && OPENS_A_LIST.test(line.text ?? '')) return readInspectorExport(all(), source);
     // Some other JSON, in which a line may happen to look like a message.
     if (line.text === '{') break;
   }

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-import { REVISIONS } from '../../protocol/revisions';
-import { CLIENT_FEATURES } from '../../servers/config';
+import { serverConfigSchema } from '../../servers/config-schema';
 
 // A file comes from someone else, so nothing in it is trusted to have the right type.
 
@@ -10,42 +9,6 @@ const texts = z.optional(z.record(z.string(), z.string()));
 /** Milliseconds since the epoch, within the years that a date can show. */
 const time = z.number().check(z.gte(0), z.lt(Date.UTC(9999, 0)));
 
-const sessionSettings = {
-  protocol: z.optional(z.enum(REVISIONS)),
-  timeoutMs: z.optional(z.number()),
-  maxTimeoutMs: z.optional(z.number()),
-  features: z.optional(z.array(z.enum(CLIENT_FEATURES))),
-  roots: z.optional(z.array(z.string())),
-  expand: z.optional(z.union([z.boolean(), z.array(z.string())])),
-};
-
-const serverConfig = z.discriminatedUnion('transport', [
-  z.object({
-    transport: z.literal('stdio'),
-    command: z.string(),
-    args: z.array(z.string()),
-    env: texts,
-    cwd: text,
-    inheritEnv: z.optional(z.boolean()),
-    ...sessionSettings,
-  }),
-  z.object({
-    transport: z.enum(['http', 'sse', 'ws']),
-    url: z.string(),
-    headers: texts,
-    oauth: z.optional(
-      z.object({
-        clientId: text,
-        clientSecret: text,
-        clientMetadataUrl: text,
-        scope: text,
-        callbackPort: count,
-      }),
-    ),
-    ...sessionSettings,
-  }),
-]);
-
 export const headerSchema = z.object({
   name: text,
   source: text,
@@ -53,7 +16,7 @@ export const headerSchema = z.object({
   startedAt: z.optional(time),
   ending: z.optional(z.enum(['closed', 'failed', 'cut-off'])),
   eventCount: count,
-  config: z.optional(serverConfig),
+  config: z.optional(serverConfigSchema),
 });
 
 export const eventSchema = z.object({

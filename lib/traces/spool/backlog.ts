@@ -2,7 +2,7 @@ import type { TracePiece, UnsafeWeight } from '../parcels';
 import { SpoolFile, type SpoolPlace } from './spool-file';
 
 /** About what one transaction takes, so that neither the lock nor the worker is held for long. */
-const SLICE_WEIGHT = 1_000_000;
+const SLICE_WEIGHT = 400_000;
 /** Past this, what is in the spool is let go from memory, and read back in its turn. */
 const MAX_CACHED_WEIGHT = 24_000_000;
 
