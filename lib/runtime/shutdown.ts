@@ -2,15 +2,33 @@ import { constants } from 'node:os';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Runs `cleanUp` on the first signal, then exits. A second signal exits at once. Returns a way to stop listening. */
+interface Duty {
+  cleanUp: () => Promise<unknown>;
+  exitCode?: number;
+}
+
+const duties = new Set<Duty>();
+let isStopping = false;
+
+async function stop(signal: NodeJS.Signals): Promise<void> {
+  const newestFirst = [...duties].reverse();
+  const exitCode = newestFirst[0]?.exitCode ?? 128 + constants.signals[signal];
+  if (isStopping) process.exit(exitCode);
+  isStopping = true;
+  for (const { cleanUp } of newestFirst) await cleanUp().catch(() => {});
+  process.exit(exitCode);
+}
+
+/**
+ * On the first signal, runs every `cleanUp`, the newest first, and then exits. A second signal exits at once.
+ * Returns a way to stop listening.
+ */
 export function onShutdown(cleanUp: () => Promise<unknown>, exitCode?: number): () => void {
-  let isStopping = false;
-  const stop = (signal: NodeJS.Signals): void => {
-    const exit = (): never => process.exit(exitCode ?? 128 + constants.signals[signal]);
-    if (isStopping) exit();
-    isStopping = true;
-    cleanUp().then(exit, exit);
+  const duty = { cleanUp, exitCode };
+  if (duties.size === 0) for (const signal of SIGNALS) process.on(signal, stop);
+  duties.add(duty);
+  return () => {
+    duties.delete(duty);
+    if (duties.size === 0) for (const signal of SIGNALS) process.off(signal, stop);
   };
-  for (const signal of SIGNALS) process.on(signal, stop);
-  return () => SIGNALS.forEach((signal) => process.off(signal, stop));
 }
