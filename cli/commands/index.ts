@@ -42,5 +42,13 @@ export const COMMANDS: CommandEntry[] = [
     load: () => import('./hosts'),
   },
 
+  { name: 'codegen', summary: "Write typed bindings for servers' tools", load: () => import('./codegen') },
+  { name: 'run', summary: 'Run a TypeScript script over tools, in a sandbox', load: () => import('./run') },
+  {
+    name: 'gateway',
+    summary: 'Offer code mode to an agent, as an MCP server',
+    load: () => import('./gateway'),
+  },
+
   { name: 'demo', summary: 'Run the demo server', load: () => import('./demo') },
 ];

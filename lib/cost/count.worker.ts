@@ -1,9 +1,12 @@
 import { asArray, asString, type JsonObject, valueAt } from '../json/value';
 import { serveJobs } from '../runtime/threads';
 import { countListing, countResult, countText } from './count';
+import type { ModelId } from './models';
 
 const jobs = {
   tools: (json: string) => countListing((asArray(JSON.parse(json)) ?? []) as JsonObject[]),
+  texts: ({ texts, model }: { texts: string[]; model: ModelId }) =>
+    texts.map((text) => countText(text, model)),
   response: (raw: string) => {
     const response = JSON.parse(raw);
     const error = asString(valueAt(response, 'error', 'message'));

@@ -3,6 +3,7 @@ import { JobThread } from '../runtime/threads';
 import type { ListingTokens } from './count';
 import type { CountJobs } from './count.worker';
 import { withinDepth } from './definition';
+import type { ModelId } from './models';
 import type { PriceJobs } from './price.worker';
 import type { Pricing, PricingOptions, ServerListing } from './pricing';
 
@@ -14,6 +15,11 @@ const priceThread = new JobThread<PriceJobs>('price');
 /** Each tool's tokens, and their total with the preamble. */
 export function countTools(tools: JsonObject[]): Promise<ListingTokens> {
   return thread.run('tools', JSON.stringify(tools.map(withinDepth)));
+}
+
+/** The tokens of each text. */
+export function countTexts(texts: string[], model: ModelId): Promise<number[]> {
+  return thread.run('texts', { texts, model });
 }
 
 /** What a model would read of a response: its result's content, or its error's message. */

@@ -23,6 +23,8 @@ export interface EventDetail {
   outcome?: Extract<CallStatus, 'failed' | 'cancelled' | 'timeout' | 'unknown'>;
   /** On a `note` that marks a gap: how many events went unrecorded there. */
   dropped?: number;
+  /** On a `note` of a script's run: what it holds. `call` marks the request in `message` as a script's. */
+  script?: 'source' | 'log' | 'report' | 'call';
 }
 
 /** What a source reports. Its lines from a server's stdout are `stdout`; those that are JSON-RPC are stored as `message`. */

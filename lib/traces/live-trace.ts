@@ -15,6 +15,8 @@ export interface TraceQueue {
 /** A trace being written. Recording only queues: masking, indexing and SQLite run in the writer's thread. */
 export class LiveTrace implements EventSink {
   readonly id: string = newTraceId();
+  /** What `conceal` was given, for another trace that may come to hold the same values. */
+  readonly concealed: Credential[] = [];
   #seq = 0;
   #ended = false;
   #gap: { count: number; from: number; to: number } | undefined;
@@ -40,6 +42,7 @@ export class LiveTrace implements EventSink {
 
   /** Masks these values from here on. */
   conceal(credentials: Credential[]): void {
+    this.concealed.push(...credentials);
     if (!this.#ended) this.writer.updateFor(this.id, 0).credentials.push(...credentials);
   }
 
