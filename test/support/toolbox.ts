@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { repositoryRoot } from './cli';
 
 export const cacheFolder = join(repositoryRoot, '.cache');
@@ -50,4 +50,10 @@ export function ensurePackage(name: string, version: string) {
       { env: installEnv, stdio: ['ignore', 2, 2] },
     );
   return folder;
+}
+
+/** The environment in which npm installs for another Node, and compiles SQLite against that one's headers. */
+export function installEnvFor(node: string): NodeJS.ProcessEnv {
+  const headers = node === process.execPath ? {} : { npm_config_nodedir: dirname(dirname(node)) };
+  return { ...installEnv, ...headers, PATH: dirname(node) + delimiter + installEnv.PATH, JOBS: 'max' };
 }
