@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { FileDown } from 'lucide-react';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { EXPORT_FORMATS, type ExportFormat, exportFileName } from '@/lib/traces/files/export-formats';
 import { download } from '../api/client';
 import { Button } from '../ui/button';
@@ -14,11 +14,7 @@ const LABELS: Record<ExportFormat, string> = {
   otlp: 'OpenTelemetry spans, for Jaeger or Tempo',
 };
 
-interface Props extends Pick<ComponentProps<typeof Button>, 'size' | 'variant'> {
-  trace: { id: string; name: string };
-}
-
-export function ExportMenu({ trace, ...look }: Props): ReactNode {
+export function ExportMenu({ trace }: { trace: { id: string; name: string } }): ReactNode {
   const { mutate, isPending, error, reset } = useMutation({
     mutationFn: (format: ExportFormat) =>
       download('files.export', { traceId: trace.id, format }, exportFileName(trace.name, format)),
@@ -28,7 +24,7 @@ export function ExportMenu({ trace, ...look }: Props): ReactNode {
       <Menu
         items={EXPORT_FORMATS.map((format) => ({ label: LABELS[format], onSelect: () => mutate(format) }))}
       >
-        <Button {...look} icon={isPending ? undefined : FileDown} aria-busy={isPending}>
+        <Button size="sm" icon={isPending ? undefined : FileDown} aria-busy={isPending}>
           {isPending && <Spinner />}
           Export
         </Button>

@@ -1,15 +1,14 @@
 import { FileUp } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useRef } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { Button } from '../ui/button';
 import { useImport } from './use-import';
 
-export function ImportButton(look: Pick<ComponentProps<typeof Button>, 'size' | 'variant'>): ReactNode {
+export function ImportButton(): ReactNode {
   const picker = useRef<HTMLInputElement>(null);
   const [dialog, start] = useImport();
   return (
     <>
       <Button
-        {...look}
         icon={FileUp}
         title="A trace file, the Inspector's export, or JSON-RPC lines. You can also drop one on any page."
         onClick={() => picker.current?.click()}

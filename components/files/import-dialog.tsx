@@ -4,6 +4,7 @@ import type { ApiOutput } from '@/lib/api';
 import { type Problem, toProblem } from '@/lib/errors';
 import { formatBytes, plural } from '@/lib/format';
 import { upload } from '../api/client';
+import { tracePath } from '../traces/paths';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { Notice, ProblemView, Spinner } from '../ui/states';
@@ -61,7 +62,7 @@ export default function ImportDialog({ files, onClose }: Props): ReactNode {
   const [outcomes, setOutcomes] = useState<Outcome[]>([]);
   const open = (traceId: string): void => {
     onClose();
-    router.push(`/traces?id=${traceId}`);
+    router.push(tracePath(traceId));
   };
   const onOutcome = useEffectEvent((outcome: Outcome) => {
     const isPlain = files.length === 1 && 'imported' in outcome && outcome.imported.warnings.length === 0;

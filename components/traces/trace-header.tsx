@@ -5,6 +5,7 @@ import { formatBytes, formatDateTime, formatDuration, plural } from '@/lib/forma
 import { lengthOfTrace, SOURCE_LABELS } from '@/lib/traces/wording';
 import type { TraceRow } from '@/prisma-free-db/traces';
 import { useApiAction } from '../api/hooks';
+import { ExportMenu } from '../files/export-menu';
 import { Badge } from '../ui/badge';
 import { ButtonLink } from '../ui/button';
 import { Toolbar } from '../ui/layout';
@@ -63,6 +64,7 @@ export function TraceHeader({ trace }: { trace: TraceRow }): ReactNode {
 
         {/* What can be done with the whole trace. */}
 
+        <ExportMenu trace={trace} />
         <DeleteButton trace={trace} onDeleted={() => router.push('/traces')} />
       </Toolbar>
       {rename.error && <ProblemView problem={rename.error} className="m-3" />}

@@ -2,6 +2,7 @@ import { CircleX, HardDrive, ListTree, SearchX, Star } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { formatBytes, plural } from '@/lib/format';
 import { useApi } from '../../api/hooks';
+import { ImportButton } from '../../files/import-button';
 import { Button, ButtonLink } from '../../ui/button';
 import { Pane, Toolbar } from '../../ui/layout';
 import { Empty, Loading, ProblemView } from '../../ui/states';
@@ -111,6 +112,7 @@ export function TraceList(): ReactNode {
         <span className="ml-auto text-xs whitespace-nowrap text-faint tabular-nums">
           {data && `${plural(data.stored, 'trace')} · ${formatBytes(data.size.bytes)} on disk`}
         </span>
+        <ImportButton />
         <Button icon={HardDrive} onClick={() => setPruning(true)}>
           Free space
         </Button>
