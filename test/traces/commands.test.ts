@@ -11,7 +11,11 @@ function setUp() {
   mkdirSync(sandbox.data);
   const store = openDatabase(join(sandbox.data, 'loupe.db'));
   const shop = new Script(store, 'shop').open();
-  shop.ask('tools/list', {}, { tools: ['lookup', 'idle'].map((name) => ({ name, inputSchema: { type: 'object' } })) });
+  shop.ask(
+    'tools/list',
+    {},
+    { tools: ['lookup', 'idle'].map((name) => ({ name, inputSchema: { type: 'object' } })) },
+  );
   const found = shop.call('lookup', { id: 1 }, '订单 \u001b[2Jshipped', 40);
   const failed = shop.call('lookup', { id: 2 }, textResult('\u001b[31mno such order', { isError: true }));
   shop.end();
@@ -20,7 +24,8 @@ function setUp() {
   noisy.call('dump', {}, 'x'.repeat(3_000_000));
   noisy.end();
   const traces = (...args: string[]) => runCli(sandbox, ['traces', ...args]);
-  const names = async () => (await traces('list', '--json')).json().traces.map(({ name }: { name: string }) => name);
+  const names = async () =>
+    (await traces('list', '--json')).json().traces.map(({ name }: { name: string }) => name);
   return { sandbox, store, shop, noisy, found, failed, traces, names };
 }
 
@@ -33,11 +38,15 @@ const test = base.extend<{ given: ReturnType<typeof setUp> }>({
   },
 });
 
-test('show lists, filters and sums up a trace, and its text stays text', async ({ given: { traces, shop, found, failed } }) => {
+test('show lists, filters and sums up a trace, and its text stays text', async ({
+  given: { traces, shop, found, failed },
+}) => {
   const { stdout } = await traces('show', shop.id, '--unfold');
   expect(stdout).toMatch(/lookup +Tool error/);
   expect(stdout).not.toContain('\u001b');
-  expect((await traces('show', shop.id, '--filter', 'is:error', '--json')).json().rows).toMatchObject([{ seq: failed }]);
+  expect((await traces('show', shop.id, '--filter', 'is:error', '--json')).json().rows).toMatchObject([
+    { seq: failed },
+  ]);
   expect((await traces('show', shop.id, '--seq', String(found))).stdout).toContain('"text": "订单');
   expect((await traces('show', shop.id, '--summary', '--json')).json()).toMatchObject({
     tools: [{ name: 'lookup', calls: 2, errors: 1, latency: { max: 41 } }],
@@ -45,24 +54,42 @@ test('show lists, filters and sums up a trace, and its text stays text', async (
   });
 });
 
-test('search answers 0 for a match, 1 for none and 2 for a filter that it cannot read', async ({ given: { traces, shop, found } }) => {
-  expect((await traces('search', '订单', '--json')).json().hits).toMatchObject([{ traceId: shop.id, seq: found }]);
-  expect((await traces('search', 'tool:lookup', '-is:error', '--json')).json().hits).toMatchObject([{ seq: found }]);
+test('search answers 0 for a match, 1 for none and 2 for a filter that it cannot read', async ({
+  given: { traces, shop, found },
+}) => {
+  expect((await traces('search', '订单', '--json')).json().hits).toMatchObject([
+    { traceId: shop.id, seq: found },
+  ]);
+  expect((await traces('search', 'tool:lookup', '-is:error', '--json')).json().hits).toMatchObject([
+    { seq: found },
+  ]);
   expect((await traces('search', 'nowhere')).code).toBe(1);
-  expect(await traces('search', 'is:broken')).toMatchObject({ code: 2, stderr: expect.stringContaining('one of error') });
+  expect(await traces('search', 'is:broken')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('one of error'),
+  });
 });
 
-test('check fails a trace that breaks a rule, from the store or from a file', async ({ given: { traces, sandbox, shop } }) => {
+test('check fails a trace that breaks a rule, from the store or from a file', async ({
+  given: { traces, sandbox, shop },
+}) => {
   expect((await traces('check', shop.id)).code).toBe(0);
   writeFileSync(join(sandbox.project, 'noisy.jsonl'), (await traces('export', 'last')).stdout);
   for (const trace of ['last', 'noisy.jsonl'])
-    expect(await traces('check', trace)).toMatchObject({ code: 1, stdout: expect.stringMatching(/only-messages.*\n.*event 4.*warming up/) });
+    expect(await traces('check', trace)).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/only-messages.*\n.*event 4.*warming up/),
+    });
   expect((await traces('check', 'last', '--ignore', 'only-messages')).code).toBe(0);
   expect((await traces('check', 'missing')).code).toBe(2);
 });
 
-test('play prints the events in order, or how things stood at one', async ({ given: { traces, shop, found } }) => {
-  expect((await traces('play', shop.id, '--speed', '100')).stdout).toMatch(/initialize[^]*tools\/call lookup[^]*no such order/);
+test('play prints the events in order, or how things stood at one', async ({
+  given: { traces, shop, found },
+}) => {
+  expect((await traces('play', shop.id, '--speed', '100')).stdout).toMatch(
+    /initialize[^]*tools\/call lookup[^]*no such order/,
+  );
   expect((await traces('play', shop.id, '--seq', String(found), '--json')).json()).toMatchObject({
     running: [{ title: 'lookup' }],
     tools: [{ name: 'lookup' }, { name: 'idle' }],
@@ -79,7 +106,9 @@ test('rm deletes all that it is given, or nothing', async ({ given: { traces, na
   expect(await names()).toEqual(['live', 'noisy']);
 });
 
-test('prune deletes only what a rule names, keeps starred traces, and shrinks the file', async ({ given: { traces, names, sandbox, shop, noisy } }) => {
+test('prune deletes only what a rule names, keeps starred traces, and shrinks the file', async ({
+  given: { traces, names, sandbox, shop, noisy },
+}) => {
   await traces('label', shop.id, 'the refund bug', '--star');
   await traces('prune');
   await traces('prune', '--older-than', '1d');

@@ -33,7 +33,12 @@ const EVERYTHING_STEPS: Step[] = [
 
 let sessions = 0;
 async function expectNoAlarm(config: object, steps: Step[]) {
-  const traceId = await runSession(dashboard, `server-${++sessions}`, { ...config, features: CLIENT_FEATURES }, steps);
+  const traceId = await runSession(
+    dashboard,
+    `server-${++sessions}`,
+    { ...config, features: CLIENT_FEATURES },
+    steps,
+  );
   const { code, json } = await runCli(sandbox, ['traces', 'check', traceId, '--strict', '--json']);
   expect(json().rules).toEqual([]);
   expect(json().messages).toBeGreaterThan(2 * steps.length);
@@ -60,10 +65,10 @@ test('server-filesystem raises no alarm', () =>
   ]));
 
 test('server-memory raises no alarm', () =>
-  expectNoAlarm(stdio(npmServer('memory'), { env: { MEMORY_FILE_PATH: `${sandbox.project}/memory.jsonl` } }), [
-    ['create_entities', { entities: [{ name: 'a', entityType: 'b', observations: [] }] }],
-    ['read_graph'],
-  ]));
+  expectNoAlarm(
+    stdio(npmServer('memory'), { env: { MEMORY_FILE_PATH: `${sandbox.project}/memory.jsonl` } }),
+    [['create_entities', { entities: [{ name: 'a', entityType: 'b', observations: [] }] }], ['read_graph']],
+  ));
 
 test.each(['2026-07-28', '2025-11-25'])('a server on SDK 2 raises no alarm under %s', async (protocol) => {
   await expectNoAlarm(stdio(demoServer, { protocol }), DEMO_STEPS);

@@ -4,11 +4,21 @@ import type { Dashboard } from '../support/dashboard';
 export type Step = [tool: string, args?: object];
 
 /** Calls the tools one after another through a dashboard, accepts what they ask, and disconnects. */
-export async function runSession(dashboard: Dashboard, name: string, config: object, steps: Step[]): Promise<string> {
+export async function runSession(
+  dashboard: Dashboard,
+  name: string,
+  config: object,
+  steps: Step[],
+): Promise<string> {
   const { connection } = await dashboard.connect(name, config);
   if (connection.state !== 'connected') throw new Error(connection.problem?.message ?? connection.state);
   for (const [tool, args = {}] of steps) {
-    const { started } = await dashboard.api('calls.startTool', { serverId: name, name: tool, args, sendAnyway: true });
+    const { started } = await dashboard.api('calls.startTool', {
+      serverId: name,
+      name: tool,
+      args,
+      sendAnyway: true,
+    });
     while ((await dashboard.api('calls.get', started)).call.endedAt === null) {
       for (const { id, method } of (await dashboard.api('calls.activity')).questions)
         await dashboard.api('calls.answer', { id, answer: ANSWERS[method] });
@@ -21,7 +31,10 @@ export async function runSession(dashboard: Dashboard, name: string, config: obj
 }
 
 const ANSWERS: Record<string, object> = {
-  'elicitation/create': { action: 'accept', content: { reason: 'too slow', name: 'Ada', interpretation: 'programming' } },
+  'elicitation/create': {
+    action: 'accept',
+    content: { reason: 'too slow', name: 'Ada', interpretation: 'programming' },
+  },
   'sampling/createMessage': { role: 'assistant', content: { type: 'text', text: 'Hello' }, model: 'test' },
 };
 

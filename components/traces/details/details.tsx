@@ -15,6 +15,7 @@ import { RowIcon } from '../waterfall/row-view';
 import { useNotes } from '../waterfall/use-notes';
 import { CallActions } from './call-actions';
 import { HttpView } from './http-view';
+import { LazyResult } from './lazy-result';
 import { MessageView } from './message-view';
 import { TimingView } from './timing-view';
 
@@ -26,6 +27,7 @@ const MAX_VIOLATIONS_SHOWN = 3;
 function tabsFor({ row, exchanges }: RowDetails): Array<Tab<TabId>> {
   const tabs: Array<Tab<TabId> | false> = [
     row.bytes > 0 && { id: 'messages', label: row.call ? 'Messages' : 'Message' },
+    row.call?.name != null && { id: 'result', label: 'Result' },
     exchanges.length > 0 && {
       id: 'http',
       label: 'HTTP',
@@ -113,6 +115,7 @@ export function Details({ trace, details, report, term, onSelect }: DetailsProps
           )}
         </div>
       )}
+      {tab === 'result' && <LazyResult traceId={trace.id} seq={seq} />}
       {tab === 'http' && <HttpView exchanges={exchanges} />}
       {tab === 'timing' && (
         <TimingView details={details} startedAt={trace.startedAt} tokens={tokens} onSelect={onSelect} />

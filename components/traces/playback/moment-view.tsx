@@ -10,7 +10,7 @@ import { Pane } from '../../ui/layout';
 import { Loading, ProblemView } from '../../ui/states';
 import { VirtualList } from '../../ui/virtual-list';
 import { CallStatus } from '../call-status';
-import { MessageView } from '../details/message-view';
+import { LazyResult } from '../details/lazy-result';
 import { EventButton, None, Section } from '../section';
 import { RowIcon } from '../waterfall/row-view';
 import type { Playback } from './use-playback';
@@ -106,7 +106,7 @@ function Results({ traceId, results }: { traceId: string; results: Moment['resul
             </EventButton>
             {call.seq === openSeq && (
               <div className="my-1 flex h-72 flex-col overflow-hidden rounded-lg border">
-                <MessageView traceId={traceId} seq={call.seq} label="Request" />
+                <LazyResult traceId={traceId} seq={call.seq} />
               </div>
             )}
           </div>

@@ -148,7 +148,8 @@ export class Conversation {
     const body = this.exchange(detail)?.body;
     const carrier = body?.role === 'request' ? body : undefined;
     const waiting = message.method === undefined ? this.pending.get(message.id) : [];
-    const request = waiting.find((one) => one === carrier) ?? waiting[0];
+    // An id is used again after a refusal or a reconnection, so the newest request is the one that is meant.
+    const request = waiting.find((one) => one === carrier) ?? waiting.at(-1);
     const { params, result } = message;
     if (request && role === 'result') this.#learnFrom(request, result);
     const about = request ?? carrier;
