@@ -35,6 +35,8 @@ export const COMMANDS: CommandEntry[] = [
     load: () => import('./record'),
   },
   { name: 'traces', summary: 'List, show, search, check and manage traces', load: () => import('./traces') },
+  { name: 'replay', summary: 'Rerun a trace against a server, and compare', load: () => import('./replay') },
+  { name: 'mock', summary: 'Serve a trace as a server', load: () => import('./mock') },
 
   {
     name: 'hosts',

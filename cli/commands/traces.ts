@@ -20,6 +20,7 @@ const SUBCOMMANDS: Subcommand[] = [
     summary: "Check a trace's server against the protocol",
     load: () => import('./traces/check'),
   },
+  { name: 'diff', summary: 'Compare two traces, call by call', load: () => import('./traces/diff') },
   {
     name: 'play',
     summary: 'Play a trace back, or show how it stood at a moment',

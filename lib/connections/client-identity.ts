@@ -11,6 +11,7 @@ export function declares({ features }: SessionSettings, feature: ClientFeature):
 
 /** What Loupe offers, in the shape that the revision knows. */
 export function clientCapabilities(settings: SessionSettings, revision: string): JsonObject {
+  if (settings.capabilities) return settings.capabilities[isModern(revision) ? 'modern' : 'legacy'];
   const offered = (feature: ClientFeature, since = ''): boolean =>
     declares(settings, feature) && revision >= since;
   const capabilities: JsonObject = {};

@@ -21,6 +21,8 @@ export interface ConnectionOptions {
   trace: LiveTrace;
   /** Answers elicitation and sampling. Roots come from the config. */
   answerInput: AnswerInput;
+  /** Answers `roots/list` in place of the config. */
+  answerRoots?: () => JsonValue;
   /** Shows the user where to sign in. */
   offerSignIn?: (authorizationUrl: string) => void;
   /** Keeps lists and resources watched, which a one-off command has no use for. */
@@ -32,6 +34,7 @@ export interface ConnectionOptions {
 export interface ToolCallOptions extends CallOptions {
   /** Runs a 2025-11-25 tool whose task support is optional as a task. */
   asTask?: boolean;
+  meta?: JsonObject;
 }
 
 /** Starts the trace of a connection to `config`, with every secret that it is set up with masked. */
@@ -144,7 +147,7 @@ export class Connection implements CallHost {
     const support = offersTasks && valueAt(tool, 'execution', 'taskSupport');
     const task = support === 'required' || (support === 'optional' && options.asTask) ? {} : undefined;
     const headers = this.mirrorsHeaders() ? parameterHeaders(tool?.inputSchema, args) : undefined;
-    return this.start('tools/call', { name, arguments: args, task }, { ...options, headers });
+    return this.start('tools/call', { name, arguments: args, task, _meta: options.meta }, { ...options, headers });
   }
 
   mirrorsHeaders(): boolean {
@@ -185,7 +188,7 @@ export class Connection implements CallHost {
   readonly answerInput: AnswerInput = async (request, signal) => {
     this.used.add(request.method);
     if (/Servers?$/.test(asString(request.params.includeContext) ?? '')) this.used.add('includeContext');
-    if (request.method === 'roots/list') return rootsAnswer(this.config);
+    if (request.method === 'roots/list') return this.options.answerRoots?.() ?? rootsAnswer(this.config);
     if (!INPUT_FEATURES.has(request.method))
       throw new LoupeError('rpc', `The server asked for input by an unknown method, ${request.method}.`);
     return this.options.answerInput(request, signal);

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../json/value';
 import type { Revision } from '../protocol/revisions';
 
 export const CLIENT_FEATURES = ['elicitation', 'sampling', 'roots', 'tasks'] as const;
@@ -46,6 +47,8 @@ export interface SessionSettings {
   maxTimeoutMs?: number;
   /** The client capabilities to declare. All of them when absent. */
   features?: ClientFeature[];
+  /** Exactly what to declare in each era, in place of Loupe's own. A rerun declares what its recording did. */
+  capabilities?: { modern: JsonObject; legacy: JsonObject };
   /** Folders or `file:` URIs given to a server that asks for roots. */
   roots?: string[];
   /**

@@ -26,7 +26,12 @@ function noSuchTrace(reference: string): LoupeError {
   );
 }
 
-async function withFile<Result>(path: string, work: UseTrace<Result>, warn: Warn): Promise<Result> {
+/** As `withTrace` does for a file, and with no need of the user's store. */
+export async function withTraceFile<Result>(
+  path: string,
+  work: UseTrace<Result>,
+  warn: Warn,
+): Promise<Result> {
   const { importTraceFile } = await import('./files/import');
   return withScratchFile(async (scratch) => {
     const store = openDatabase(scratch);
@@ -54,5 +59,5 @@ export async function withTrace<Result>(
   const trace = findTrace(store, reference);
   if (trace) return work(store, trace);
   if (reference === 'last' || !existsSync(reference)) throw noSuchTrace(reference);
-  return withFile(reference, work, warn);
+  return withTraceFile(reference, work, warn);
 }
