@@ -59,10 +59,14 @@ const Traffic = memo(function Traffic({
           />
         ))}
       </span>
-      {spans.map(({ seq, from, to, failed }, index) => (
+      {spans.map(({ seq, from, to, failed, isWork }, index) => (
         <span
           key={seq}
-          className={clsx('absolute h-1 min-w-0.75 rounded-full', failed ? 'z-1 bg-bad' : 'bg-accent')}
+          className={clsx(
+            'absolute h-1 min-w-0.75 rounded-full',
+            failed && 'z-1 bg-bad',
+            !failed && (isWork ? 'bg-accent' : 'bg-faint/40'),
+          )}
           style={{ ...placeOn(scale, [from, to]), top: 19 + (lanes[index] ?? 0) * LANE_HEIGHT }}
         />
       ))}

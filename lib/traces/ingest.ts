@@ -122,7 +122,14 @@ export class TraceIngest {
     }
     const direction = event.direction ?? 'to-client';
     const position = { seq: row.seq, at: row.at, direction, bytes: row.bytes };
-    const [first] = messages.map((message) => this.#tracker.place(message, position, carrier));
+    // A call is named by its event, so of a batch's requests only the last becomes one.
+    const request = messages.findLast((message) => roleOf(message) === 'request');
+    const placements = messages
+      .filter((message) => roleOf(message) !== 'request')
+      .map((message) => this.#tracker.place(message, position, carrier));
+    const first = request
+      ? this.#tracker.place(request, position, carrier)
+      : (placements.find(({ call }) => call) ?? placements[0]);
     row.kind = 'message';
     row.direction = direction;
     row.role = Array.isArray(frame) ? 'batch' : roleOf(frame);

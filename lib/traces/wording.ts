@@ -35,7 +35,11 @@ export function lengthOfTrace({
 export function verdictOf({ counts, messages }: CheckReport): string {
   const read = plural(messages, 'message');
   if (counts.must + counts.should === 0) return `No rule is broken in ${read}.`;
-  return `${plural(counts.must, 'violation')} and ${plural(counts.should, 'warning')} in ${read}.`;
+  const found = [
+    counts.must > 0 && plural(counts.must, 'violation'),
+    counts.should > 0 && plural(counts.should, 'warning'),
+  ];
+  return `${found.filter(Boolean).join(' and ')} in ${read}.`;
 }
 
 export function tokenCaveat(): string {

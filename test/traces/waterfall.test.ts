@@ -144,3 +144,21 @@ test("a large payload's parts add up to it, and split no character", () => {
   expect(parts.map(({ parts }) => parts)).toEqual([3, 3, 3]);
   expect(parts.map(({ text }) => Buffer.from(text).toString()).join('') === raw).toBe(true);
 });
+
+test("a batch's row shows the outcome of its own request", () => {
+  const script = new Script();
+  const call = (id: number, name: string) => ({ jsonrpc: '2.0', id, method: 'tools/call', params: { name } });
+  script.event({
+    kind: 'message',
+    direction: 'to-server',
+    raw: JSON.stringify([call(1, 'a'), call(2, 'b')]),
+  });
+  script.server({ id: 2, result: textResult('fine') });
+  script.flush();
+  script.server({ id: 1, error: { code: -32603, message: 'broken' } });
+  script.end();
+  expect(waterfallOf(script).window(0, 10).rows).toMatchObject([
+    { title: 'b', call: { status: 'ok' } },
+    { severity: 'error', preview: 'broken (-32603)' },
+  ]);
+});

@@ -40,10 +40,12 @@ function Running({
           {formatDuration(Math.max(0, now - startedAt))}
         </span>
       </p>
-      <ProgressBar
-        label={`Progress of ${title}`}
-        share={progress?.total ? progress.done / progress.total : undefined}
-      />
+      {progress && (
+        <ProgressBar
+          label={`Progress of ${title}`}
+          share={progress.total ? progress.done / progress.total : undefined}
+        />
+      )}
     </div>
   );
 }

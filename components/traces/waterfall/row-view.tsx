@@ -13,6 +13,7 @@ import { formatBytes, formatCount, formatDuration } from '@/lib/format';
 import { isFailure } from '@/lib/traces/call-status';
 import type { RowNote } from '@/lib/traces/trace-analysis.worker';
 import { durationOf, type RowLink, sizeOf, type WaterfallRow } from '@/lib/traces/waterfall/row';
+import type { CallRow } from '@/prisma-free-db/calls';
 import { Badge } from '../../ui/badge';
 import { Highlight } from '../../ui/highlight';
 import { CallStatus } from '../call-status';
@@ -27,6 +28,9 @@ export const COLUMNS = {
   tokens: 'hidden w-15 shrink-0 text-right @xl:block',
   bar: 'relative ml-2 hidden w-[20%] shrink-0 self-stretch @lg:block @5xl:w-[28%]',
 };
+
+/** An answer and two HTTP heads are not worth a badge. */
+const USUAL_EVENTS = 3;
 
 const SEVERITY_COLOURS = { error: 'text-bad', warning: 'text-warn' };
 
@@ -94,6 +98,26 @@ interface RowViewProps {
   arrivals: RowLink[];
 }
 
+/** Other events have none of these, and their text takes the room. */
+function CallCells({ row, call, notes }: Pick<RowViewProps, 'row' | 'notes'> & { call: CallRow }): ReactNode {
+  const duration = durationOf(call);
+  const tokens = duration === undefined ? undefined : notes?.get(row.seq)?.tokens;
+  return (
+    <>
+      <CallStatus call={call} className={clsx(COLUMNS.status, 'text-xs')} />
+      <span className={clsx(COLUMNS.duration, 'text-xs text-muted')}>
+        {duration !== undefined && formatDuration(duration)}
+      </span>
+      <span className={clsx(COLUMNS.size, 'text-xs text-muted')}>{formatBytes(sizeOf(row))}</span>
+      {notes && (
+        <span className={clsx(COLUMNS.tokens, 'text-xs text-muted')}>
+          {tokens !== undefined && formatCount(tokens)}
+        </span>
+      )}
+    </>
+  );
+}
+
 export function RowView({
   row,
   scale,
@@ -106,8 +130,7 @@ export function RowView({
   arrivals,
 }: RowViewProps): ReactNode {
   const { call, folded } = row;
-  const { tokens, violations = [] } = notes?.get(row.seq) ?? {};
-  const duration = call && durationOf(call);
+  const { violations = [] } = notes?.get(row.seq) ?? {};
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   return (
     <>
@@ -124,7 +147,7 @@ export function RowView({
           {folded > 0 && <Chevron size={13} />}
         </span>
         <RowName row={row} term={term}>
-          {folded > (call?.responseSeq ? 1 : 0) && (
+          {folded > USUAL_EVENTS && (
             <Badge title="Events that fold under this call" className="h-4 px-1">
               {formatCount(folded)}
               <span className="sr-only"> events, {isOpen ? 'unfolded' : 'folded'}</span>
@@ -148,23 +171,12 @@ export function RowView({
           ))}
         </RowName>
       </span>
-      <span className={clsx(COLUMNS.status, 'flex text-xs')}>{call && <CallStatus call={call} />}</span>
-      <span className={clsx(COLUMNS.duration, 'text-xs text-muted')}>
-        {duration !== undefined && formatDuration(duration)}
-      </span>
-      <span className={clsx(COLUMNS.size, 'text-xs text-muted')}>
-        {row.bytes > 0 && formatBytes(sizeOf(row))}
-      </span>
-      {notes && (
-        <span className={clsx(COLUMNS.tokens, 'text-xs text-muted')}>
-          {tokens !== undefined && duration !== undefined && formatCount(tokens)}
-        </span>
-      )}
+      {call && <CallCells row={row} call={call} notes={notes} />}
       <span aria-hidden className={clsx(COLUMNS.bar, 'border-l')}>
         <span className="absolute inset-y-0 right-2 left-1.5">
           <span
             className={clsx(
-              'absolute top-1/2 -translate-y-1/2',
+              'absolute top-1/2 -translate-y-1/2 in-data-ahead:opacity-25',
               barColour(row),
               call ? 'h-2 min-w-0.75 rounded-xs' : 'h-1.25 min-w-1.25 rounded-full',
             )}

@@ -4,6 +4,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useMemo 
 import { formatCount, plural } from '@/lib/format';
 import type { CheckReport } from '@/lib/traces/checks/rules';
 import { soughtText } from '@/lib/traces/filter/parse';
+import { asOf, type Playhead } from '@/lib/traces/playback/playhead';
 import { type RowLink, SORT_KEYS, type SortKey, type WaterfallRow } from '@/lib/traces/waterfall/row';
 import { callApi } from '../../api/client';
 import { Empty, Loading, ProblemView } from '../../ui/states';
@@ -43,20 +44,9 @@ interface WaterfallProps {
   /** With this, rows also show their tokens and the rules that they break. */
   checks?: { report?: CheckReport };
   /** In playback: rows are drawn as they stood then. */
-  playhead?: { seq: number; at: number };
+  playhead?: Playhead;
   onHover?: (span: Span | undefined) => void;
   onView?: (span: Span | undefined) => void;
-}
-
-/** A call that had not ended by the playhead does not show how it will. */
-function asOf(row: WaterfallRow, playhead: WaterfallProps['playhead']): WaterfallRow {
-  const { call } = row;
-  if (!call || !playhead || row.seq > playhead.seq) return row;
-  const hadEnded =
-    call.responseSeq === null ? (call.endedAt ?? Infinity) <= playhead.at : call.responseSeq <= playhead.seq;
-  if (hadEnded) return row;
-  const running = { ...call, status: 'pending' as const, endedAt: null, responseBytes: null };
-  return { ...row, call: running, severity: undefined, preview: row.severity ? '' : row.preview };
 }
 
 export function Waterfall(props: WaterfallProps): ReactNode {
@@ -108,21 +98,22 @@ export function Waterfall(props: WaterfallProps): ReactNode {
     const row = rows.at(index);
     if (!row) return <span className="ml-7 h-2 w-1/4 rounded-full bg-hover" />;
     const isAhead = playhead !== undefined && row.seq > playhead.seq;
+    const shown = asOf(row, playhead);
     const isMarked = wantsMarks && marks?.seqs.includes(row.seq);
     return (
       <span
         data-ahead={isAhead || undefined}
         className={clsx(
-          'flex h-full min-w-0 flex-1 items-center gap-2 pl-2 data-ahead:opacity-35',
+          'flex h-full min-w-0 flex-1 items-center gap-2 pl-2 data-ahead:grayscale data-ahead:**:font-normal data-ahead:**:text-faint',
           isMarked && 'shadow-[inset_3px_0_var(--warn)]',
           index !== selectedIndex &&
-            (isMarked ? 'bg-warn-soft/60' : asOf(row, playhead).severity === 'error' && 'bg-bad-soft/50'),
+            (isMarked ? 'bg-warn-soft/60' : !isAhead && shown.severity === 'error' && 'bg-bad-soft/50'),
         )}
       >
         {isMarked && <span className="sr-only">Match:</span>}
         {placedLinks.length > 0 && <LinkGutter links={placedLinks} row={row} />}
         <RowView
-          row={asOf(row, playhead)}
+          row={shown}
           scale={scale ?? [0, 0]}
           latest={playhead?.at ?? props.lastEventAt}
           showsPlayhead={playhead !== undefined}

@@ -1,7 +1,7 @@
-import { excerpt } from '../../format';
 import { isJsonObject, type JsonValue, valueAt } from '../../json/value';
 import { roleOf } from '../../protocol/messages';
 import { textOf } from '../events';
+import { describeEvent } from '../waterfall/describe';
 import { type Check, shown } from './check';
 
 const BATCH_REVISION = '2025-03-26';
@@ -19,7 +19,7 @@ export const framing: Check = (conversation, report) => ({
     if (stray >= 0 && isBrokenResponse(items[stray]))
       report('envelope', 'It has neither a result nor an error.');
     else if (stray >= 0 && event.rawBase64 === null && textOf(event).trim() !== '')
-      report('only-messages', `This is not a JSON-RPC message: ${excerpt(textOf(event), 80)}`);
+      report('only-messages', `This is not a JSON-RPC message: ${describeEvent(event).preview}`);
     const { revision } = conversation;
     if (event.role === 'batch' && revision !== undefined && revision !== BATCH_REVISION)
       report('batch', `The server sent a batch under revision ${revision}.`);

@@ -19,6 +19,7 @@ import { requireTrace } from '../library';
 import { describeEvent } from '../waterfall/describe';
 import { readRow } from '../waterfall/read-rows';
 import { titleOfCall, type WaterfallRow } from '../waterfall/row';
+import { hadEnded, type Playhead } from './playhead';
 
 const MAX_RUNNING = 50;
 const MAX_TASKS = 20;
@@ -71,15 +72,11 @@ class MomentReader {
   constructor(
     private readonly store: Store,
     private readonly traceId: string,
-    private readonly now: { seq: number; at: number },
+    private readonly now: Playhead,
   ) {}
 
   #message(seq: number): JsonValue | undefined {
     return tryParseJson(textOf(getEvent(this.store, this.traceId, seq) ?? {}));
-  }
-
-  #hasEnded({ responseSeq, endedAt }: CallRow): boolean {
-    return responseSeq === null ? endedAt !== null && endedAt <= this.now.at : responseSeq <= this.now.seq;
   }
 
   running(call: CallRow): RunningCall {
@@ -106,6 +103,7 @@ class MomentReader {
 
   /** Nothing, until the server has handed the task out. */
   task(call: CallRow): TaskState | undefined {
+    const state = { seq: call.seq, title: titleOfCall(call), taskId: call.taskId ?? '' };
     for (const { seq, role, method } of latestMessagesOfCall(
       this.store,
       this.traceId,
@@ -113,22 +111,25 @@ class MomentReader {
       this.now.seq,
     )) {
       if (role === 'request' || method === 'notifications/progress') continue;
+      // The final answer can be large, and need not be read. Only a 2025 task fails for a tool's error.
+      if (seq === call.responseSeq) {
+        const isCompleted = call.status === 'ok' || (call.status === 'tool-error' && method === 'tasks/get');
+        return { ...state, status: isCompleted ? 'completed' : 'failed' };
+      }
       const message = this.#message(seq);
       const body = valueAt(message, 'result') ?? valueAt(message, 'params');
       const task = taskHandleIn(body) ?? asObject(body);
-      const state = { seq: call.seq, title: titleOfCall(call), taskId: call.taskId ?? '' };
+
       const status = task?.taskId === call.taskId ? asString(task?.status) : undefined;
       if (status)
         return { ...state, status, statusMessage: excerpt(asString(task?.statusMessage) ?? '', 200) };
-      if (seq === call.responseSeq)
-        return { ...state, status: call.status === 'ok' ? 'completed' : 'failed' };
     }
     return undefined;
   }
 
   results(): FinishedCall[] {
     return callsUpTo(this.store, this.traceId, this.now.seq, RECENT_CALLS)
-      .filter((call) => this.#hasEnded(call))
+      .filter((call) => hadEnded(call, this.now))
       .sort((one, other) => (other.endedAt ?? 0) - (one.endedAt ?? 0))
       .slice(0, MAX_RESULTS)
       .map((call) => {

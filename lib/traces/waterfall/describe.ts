@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { EventRow } from '@/prisma-free-db/events';
 import { excerpt } from '../../format';
 import { stringifyJson, tryParseJson } from '../../json/exact';
@@ -10,6 +11,7 @@ import type { WaterfallRow } from './row';
 type Description = Pick<WaterfallRow, 'title' | 'preview' | 'severity'>;
 
 const PREVIEW_CHARS = 200;
+const ENVELOPE = /^.*?"(?:text|arguments|tools|data)": ?"?/s;
 
 function asText(value: JsonValue | undefined): string {
   return value === undefined ? '' : (asString(value) ?? stringifyJson(value));
@@ -67,7 +69,7 @@ function describeMessage({ role, method }: EventRow, text: string): Description 
   if (role === 'invalid') return { title: 'not JSON-RPC', preview: text, severity: 'warning' };
   if (role === 'batch') return { title: 'batch', preview: text };
   // A large message comes cut short, and so does not parse.
-  const or = (preview: string): string => (message === undefined ? text : preview);
+  const or = (preview: string): string => (message === undefined ? text.replace(ENVELOPE, '') : preview);
   const params = valueAt(message, 'params');
   if (role === 'request') return { title: method ?? '', preview: or(previewOfArguments(params)) };
   if (role === 'result') return { title: 'result', preview: or(previewOfResult(valueAt(message, 'result'))) };
@@ -110,5 +112,9 @@ function describeWhole(event: EventRow): Description {
 
 export function describeEvent(event: EventRow): Description {
   const { title, preview, severity } = describeWhole(event);
-  return { title: excerpt(title, PREVIEW_CHARS), preview: excerpt(preview, PREVIEW_CHARS), severity };
+  return {
+    title: excerpt(title, PREVIEW_CHARS),
+    preview: excerpt(stripVTControlCharacters(preview.slice(0, 4 * PREVIEW_CHARS)), PREVIEW_CHARS),
+    severity,
+  };
 }

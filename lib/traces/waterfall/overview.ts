@@ -22,6 +22,8 @@ export interface StripSpan {
   from: number;
   to: number;
   failed: boolean;
+  /** It is about a tool, a prompt or a resource, and not the protocol's own business. */
+  isWork: boolean;
 }
 
 export interface TraceOverview {
@@ -67,6 +69,7 @@ function spanOf(call: CallRow, trace: TraceRow): StripSpan {
     from: call.startedAt,
     to: call.endedAt ?? trace.lastEventAt,
     failed: isFailure(call),
+    isWork: call.name !== null,
   };
 }
 
