@@ -39,7 +39,7 @@ const Traffic = memo(function Traffic({
       {ticksOf(length).map((offset) => (
         <span
           key={offset}
-          className="absolute inset-y-0 border-l pt-0.5 pl-1 text-[10.5px] leading-3.5 text-faint tabular-nums"
+          className="absolute inset-y-0 border-l pt-0.5 pl-1 text-[10.5px] leading-3.5 text-muted tabular-nums"
           style={{ left: percentOf(offset, [0, length]) }}
         >
           {formatOffset(offset).replace(/\.000$/, '')}

@@ -5,7 +5,7 @@ import type { ClaudeFamily } from '../../lib/cost/models';
 import { renderForClaude } from '../../lib/cost/render-claude';
 
 const shared = resolve(import.meta.dirname, '../../../shared');
-const read = (path: string) => JSON.parse(readFileSync(join(shared, path), 'utf8'));
+export const read = (path: string) => JSON.parse(readFileSync(join(shared, path), 'utf8'));
 
 export const listingPath = (name: string) => join(shared, 'listings', `${name}.json`);
 export const listingNames = readdirSync(join(shared, 'listings')).map((file) => basename(file, '.json'));

@@ -233,5 +233,5 @@ test('the panel under the workbench follows a flood, and a crash', async ({ page
   await rows.filter({ hasText: 'hello 14' }).click();
   await expect(panel.getByRole('group', { name: 'Response' })).toContainText('hello 14');
   await start('crash', {});
-  await expect(rows.filter({ hasText: 'Code 1' })).toBeInViewport();
+  await expect(rows.filter({ hasText: /^exit.*Code 1/ })).toBeInViewport();
 });

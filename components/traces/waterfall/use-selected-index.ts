@@ -4,10 +4,16 @@ import { apiQuery } from '../../api/hooks';
 import type { Rows } from './use-rows';
 
 /** The row of the selected event, or -1. Only the server knows it when that row is far from those in view. */
-export function useSelectedIndex(query: RowQuery, seq: number | undefined, { window }: Rows): number {
-  const locate = apiQuery('traces.locate', seq === undefined ? undefined : { ...query, seq }, { gcTime: 0 });
+export function useSelectedIndex(
+  query: RowQuery,
+  seq: number | undefined,
+  { window, isStale }: Rows,
+): number {
+  const isSearch = Boolean(query.filter || query.sort);
+  const canAsk = seq !== undefined && !isStale && (window !== undefined || !isSearch);
+  const locate = apiQuery('traces.locate', canAsk ? { ...query, seq } : undefined, { gcTime: 0 });
   // A search that has read further may have put rows before it.
-  const reach = query.filter || query.sort ? [window?.matches, window?.progress] : [];
+  const reach = isSearch ? [window?.matches, window?.progress] : [];
   const located = useQuery({
     ...locate,
     queryKey: [...locate.queryKey, reach],

@@ -145,7 +145,7 @@ export function Waterfall(props: WaterfallProps): ReactNode {
       );
     return (
       <VirtualList
-        key={`${query.filter} ${sort}`}
+        key={rows.list}
         label="Messages"
         count={window.total}
         rowHeight={ROW_HEIGHT}
