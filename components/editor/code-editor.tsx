@@ -37,6 +37,7 @@ export function CodeEditor(props: CodeEditorProps): ReactNode {
   const { loaded, standIn } = useMonaco();
   const host = useRef<HTMLDivElement>(null);
   const [model, setModel] = useState<editor.ITextModel>();
+  const isFollowingProps = useRef(false);
   const latest = useEffectEvent(() => props);
 
   useEffect(() => {
@@ -57,7 +58,7 @@ export function CodeEditor(props: CodeEditorProps): ReactNode {
       readOnly: !onChange,
     });
     created.onDidChangeContent(() => {
-      if (created.getValue() !== latest().value) latest().onChange?.(created.getValue());
+      if (!isFollowingProps.current) latest().onChange?.(created.getValue());
     });
     const submit = view.addAction({
       id: 'submit',
@@ -82,7 +83,9 @@ export function CodeEditor(props: CodeEditorProps): ReactNode {
   // A layout effect, so that no keystroke can come between a render and this comparison.
   useLayoutEffect(() => {
     if (!model || model.isDisposed() || model.getValue() === value) return;
+    isFollowingProps.current = true;
     model.pushEditOperations(null, [{ range: model.getFullModelRange(), text: value }], () => null);
+    isFollowingProps.current = false;
   }, [model, value]);
 
   useEffect(() => {

@@ -2,7 +2,14 @@ import clsx from 'clsx';
 import { type ReactNode, useId, useState } from 'react';
 import { Select } from '@/components/ui/input';
 import { blankValue, switchBranch } from '@/lib/forms/edits';
-import { type Control, canShow, type Field, problemsOf, resolveField } from '@/lib/forms/field';
+import {
+  type Control,
+  canShow,
+  type Field,
+  problemsOf,
+  resolveField,
+  selectedBranches,
+} from '@/lib/forms/field';
 import { pointerKeys } from '@/lib/json/pointer';
 import type { JsonValue } from '@/lib/json/value';
 import { ChoiceControl, ChoicesControl, choicesOf } from './choice-controls';
@@ -23,10 +30,6 @@ interface Settled {
   branches: number[];
   /** A value being mended as JSON stays JSON, so that the box is not swapped in mid-word. */
   asJson: boolean;
-}
-
-function selectedBranches(field: Field): number[] {
-  return field.pickers.map((picker) => picker.selected);
 }
 
 function ControlView({ control, ...props }: ControlProps & { control: Control }): ReactNode {

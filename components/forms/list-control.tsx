@@ -8,7 +8,7 @@ import { issuesUnder } from '@/lib/forms/issues';
 import { childPointer } from '@/lib/json/pointer';
 import { asArray, type JsonValue } from '@/lib/json/value';
 import type { ContainerProps } from './field-props';
-import { HiddenIssues, useFocusOnAdd, usePaging } from './use-children';
+import { entriesAPage, HiddenIssues, useFocusOnAdd, usePaging } from './use-children';
 
 export function ListControl(props: ContainerProps): ReactNode {
   const { name, pointer, field, value, onChange, issues, room, suggest, Child } = props;
@@ -16,7 +16,7 @@ export function ListControl(props: ContainerProps): ReactNode {
   const slots = tupleLength(field);
   // A tuple shows its places before they are filled.
   const count = Math.max(list.length, room >= 1 ? slots : 0);
-  const { limit, more, showAll } = usePaging(count);
+  const { limit, more, showOneMore } = usePaging(count, entriesAPage(itemSchemas(field, slots), room));
   const { rows, focusNewRow } = useFocusOnAdd();
   // A row's identity follows its item when items move, and with it the branch picked there.
   const [knownIds, setIds] = useState<number[]>([]);
@@ -36,7 +36,7 @@ export function ListControl(props: ContainerProps): ReactNode {
   };
   const add = (): void => {
     setItem(count, blankItem(count));
-    if (count < limit * 2) showAll();
+    showOneMore();
     focusNewRow();
   };
   const remove = (index: number): void => {
@@ -80,7 +80,7 @@ export function ListControl(props: ContainerProps): ReactNode {
       </div>
       <HiddenIssues pointer={pointer} issues={issues} drawn={[...ids.keys()]} />
       {more}
-      {allowsItem(field, count) && (
+      {!more && allowsItem(field, count) && (
         <Button
           size="sm"
           icon={Plus}

@@ -11,7 +11,7 @@ import { childPointer } from '@/lib/json/pointer';
 import { type JsonObject, type JsonValue, valueAt } from '@/lib/json/value';
 import type { ContainerProps } from './field-props';
 import { validityOf } from './typed-controls';
-import { HiddenIssues, useFocusOnAdd, usePaging } from './use-children';
+import { entriesAPage, HiddenIssues, useFocusOnAdd, usePaging } from './use-children';
 
 interface Row {
   id: number;
@@ -38,9 +38,9 @@ function rowsFor(keys: string[], known: Row[]): Row[] {
 export function MapEntries(props: MapEntriesProps): ReactNode {
   const { pointer, field, issues, room, suggest, Child, object, keys, reserved, onObjectChange } = props;
   const [known, setKnown] = useState<Row[]>([]);
-  const { limit, more, showAll } = usePaging(keys.length);
-  const { rows: rowList, focusNewRow } = useFocusOnAdd();
   const schemas = extraSchemas(field) ?? [];
+  const { limit, more, showOneMore } = usePaging(keys.length, entriesAPage(schemas, room / 2));
+  const { rows: rowList, focusNewRow } = useFocusOnAdd();
   if (keys.length === 0 && schemas.length === 0) return null;
 
   const rows = rowsFor(keys, known);
@@ -59,7 +59,7 @@ export function MapEntries(props: MapEntriesProps): ReactNode {
   const add = (): void => {
     const id = rows.reduce((highest, row) => Math.max(highest, row.id), -1) + 1;
     setEntries([...entries, { id, name: '', value: blankValue(resolveField(schemas, undefined)) }]);
-    if (rows.length < limit * 2) showAll();
+    showOneMore();
     focusNewRow();
   };
   const undrawn = rows.slice(limit).flatMap(({ key }) => issuesUnder(issues, childPointer(pointer, key)));
@@ -104,7 +104,7 @@ export function MapEntries(props: MapEntriesProps): ReactNode {
       </div>
       <HiddenIssues pointer={pointer} issues={undrawn} drawn={[]} />
       {more}
-      {schemas.length > 0 && (
+      {!more && schemas.length > 0 && (
         <Button size="sm" icon={Plus} className="self-start" onClick={add}>
           Add entry
         </Button>

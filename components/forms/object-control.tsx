@@ -3,7 +3,8 @@ import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { plural } from '@/lib/format';
 import { propertiesOf } from '@/lib/forms/children';
-import { withFixedValues, withProperty } from '@/lib/forms/edits';
+import { followConditions, withFixedValues, withProperty } from '@/lib/forms/edits';
+import { resolveField, selectedBranches } from '@/lib/forms/field';
 import { issuesUnder } from '@/lib/forms/issues';
 import { keysOf } from '@/lib/forms/values';
 import { childPointer, pointerKeys } from '@/lib/json/pointer';
@@ -12,6 +13,8 @@ import type { ContainerProps } from './field-props';
 import { MapEntries } from './map-entries';
 import { HiddenIssues, usePaging } from './use-children';
 
+const PROPERTIES_A_PAGE = 60;
+
 /** An object's fields. They show before the object exists: the first value makes it, and clearing the last removes it. */
 export function ObjectControl(props: ContainerProps): ReactNode {
   const { pointer, place, field, value, onChange, issues, room, suggest, Child } = props;
@@ -19,8 +22,9 @@ export function ObjectControl(props: ContainerProps): ReactNode {
   const properties = propertiesOf(field, object).filter(
     ({ name, schemas }) => valueAt(object, name) !== undefined || !schemas.some((schema) => schema.never),
   );
-  const { limit, more } = usePaging(properties.length);
+  const { limit, more } = usePaging(properties.length, PROPERTIES_A_PAGE);
   const [wasOpened, setOpened] = useState(false);
+  const [shelved, setShelved] = useState<JsonObject>({});
 
   const isNearTop = place !== 'optional' || pointerKeys(pointer).length <= 2;
   const opensUnasked = properties.length === 0 || (isNearTop && properties.length <= room);
@@ -37,10 +41,13 @@ export function ObjectControl(props: ContainerProps): ReactNode {
       </Button>
     );
 
-  const change = (next: JsonObject): void => {
+  const change = (edited: JsonObject): void => {
+    const after = resolveField(props.schemas, edited, selectedBranches(field));
+    const { object: next, shelved: waiting } = followConditions(field, after, edited, shelved);
     setOpened(true);
-    const isCleared = keysOf(next).length < keysOf(object ?? {}).length;
-    if (!isCleared) return onChange(withFixedValues(field, next));
+    setShelved(waiting);
+    const isCleared = keysOf(edited).length < keysOf(object ?? {}).length;
+    if (!isCleared) return onChange(withFixedValues(after, next));
     onChange(keysOf(next).length > 0 ? next : undefined);
   };
   const drawn = properties.slice(0, limit);

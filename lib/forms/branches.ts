@@ -14,7 +14,7 @@ import {
 import type { Schema } from './schema';
 import { hasType, keysOf, sameValue } from './values';
 
-const MAX_BRANCHES = 2000;
+const MAX_BRANCHES = 1000;
 
 /** Generators write "undefined" as `{"not": {}}`. */
 function acceptsNothing(schema: Schema): boolean {
@@ -22,7 +22,7 @@ function acceptsNothing(schema: Schema): boolean {
 }
 
 /** A union's branches, with any branch that is only another union replaced by its own. */
-export function flattenBranches(written: Schema[]): Schema[] {
+function flattenBranches(written: Schema[]): Schema[] {
   const seen = new Set<Schema>();
   const flatten = (branch: Schema): Schema[] => {
     if (seen.has(branch) || seen.size >= MAX_BRANCHES) return [];
@@ -38,13 +38,13 @@ export function flattenBranches(written: Schema[]): Schema[] {
   return written.flatMap(flatten);
 }
 
-export function isNullBranch(branch: Schema): boolean {
+function isNullBranch(branch: Schema): boolean {
   const parts = partsOf([branch]);
   return typesOf(parts)?.join() === 'null' || fixedValue(parts) === null;
 }
 
 /** True for a branch such as `{required: ["id"]}`, which is a rule about the fields and brings none of its own. */
-export function isOnlyRule(branch: Schema): boolean {
+function isOnlyRule(branch: Schema): boolean {
   const shapes = [
     'type',
     'const',
@@ -61,7 +61,7 @@ export function isOnlyRule(branch: Schema): boolean {
 }
 
 /** The union as one list of values, if that is all it is. */
-export function branchOptions(branches: Schema[]): Option[] | undefined {
+function branchOptions(branches: Schema[]): Option[] | undefined {
   const options: Option[] = [];
   for (const branch of branches) {
     const parts = partsOf([branch]);
@@ -102,7 +102,7 @@ function describeShape(parts: Schema[]): string | undefined {
 }
 
 /** Names each branch by its title, its tag, the name it is referred to by, or else its shape. */
-export function branchLabels(branches: Schema[], discriminator: string | undefined): string[] {
+function branchLabels(branches: Schema[], discriminator: string | undefined): string[] {
   const allParts = branches.map((branch) => partsOf([branch]));
   const allTags = allParts.map(tagsOf);
   const labels = allParts.map((parts, index) => {
@@ -119,6 +119,32 @@ export function branchLabels(branches: Schema[], discriminator: string | undefin
   return labels.map((label, index) =>
     labels.indexOf(label) === labels.lastIndexOf(label) ? label : `${label} (${index + 1})`,
   );
+}
+
+export interface Union {
+  /** All but `null`. */
+  branches: Schema[];
+  labels: string[];
+  isNullable: boolean;
+  /** Set when the branches are only values to choose from. */
+  options?: Option[];
+}
+
+/** A form asks again at each keystroke, and a union can have thousands of branches. */
+const unions = new WeakMap<Schema[], Union | undefined>();
+
+/** Undefined for a union that is only a rule about other fields. */
+export function readUnion(written: Schema[], discriminator?: string): Union | undefined {
+  if (unions.has(written)) return unions.get(written);
+  const all = flattenBranches(written);
+  const branches = all.filter((branch) => !isNullBranch(branch));
+  const options = branches.length === 1 ? undefined : branchOptions(branches);
+  const labels = options ? [] : branchLabels(branches, discriminator);
+  const union = all.every(isOnlyRule)
+    ? undefined
+    : { branches, labels, options, isNullable: branches.length < all.length };
+  unions.set(written, union);
+  return union;
 }
 
 /** How well a branch suits a value that may be half filled in. */

@@ -1,7 +1,7 @@
 import { asObject, type JsonObject, type JsonValue, valueAt } from '../json/value';
 import { propertiesOf } from './children';
 import { canShow, type Field, resolveField } from './field';
-import { fixedValue } from './parts';
+import { declaredProperties, fixedValue } from './parts';
 import type { Schema } from './schema';
 import { asUnparsed, readJson, readNumber, repeatedKey } from './unparsed';
 import { keysOf, sameValue } from './values';
@@ -36,6 +36,28 @@ export function withFixedValues(field: Field, object: JsonObject | undefined): J
     .map(({ name, schemas }) => [name, fixedValue(schemas)])
     .filter(([, value]) => value !== undefined);
   return { ...Object.fromEntries(missing), ...object };
+}
+
+/**
+ * An edit can switch a condition. The values of the fields that go are taken out of the call and shelved,
+ * and come back when their fields do.
+ */
+export function followConditions(
+  before: Field,
+  after: Field,
+  edited: JsonObject,
+  shelved: JsonObject,
+): { object: JsonObject; shelved: JsonObject } {
+  const had = declaredProperties(before.parts);
+  const has = declaredProperties(after.parts);
+  const goes = ([name]: [string, unknown]): boolean => had.has(name) && !has.has(name);
+  const returns = ([name]: [string, unknown]): boolean => has.has(name) && !had.has(name);
+  const current = Object.entries(edited);
+  const waiting = Object.entries(shelved);
+  return {
+    object: Object.fromEntries([...current.filter((entry) => !goes(entry)), ...waiting.filter(returns)]),
+    shelved: Object.fromEntries([...waiting.filter((entry) => !returns(entry)), ...current.filter(goes)]),
+  };
 }
 
 /** What stands in a place that cannot be unset, such as a new list item, until the user fills it in. */

@@ -1,12 +1,5 @@
 import { isJsonObject, type JsonValue, valueAt } from '../json/value';
-import {
-  bestBranch,
-  branchLabels,
-  branchOptions,
-  flattenBranches,
-  isNullBranch,
-  isOnlyRule,
-} from './branches';
+import { bestBranch, readUnion } from './branches';
 import { seemsValid } from './fit';
 import { declaredTypes, firstOf, listedOptions, type Option, partsOf, typesOf } from './parts';
 import type { Schema } from './schema';
@@ -41,6 +34,10 @@ const BOOLEANS: Option[] = [
 ];
 const NULL: Option = { value: null, label: 'null' };
 
+export function selectedBranches(field: Field): number[] {
+  return field.pickers.map((picker) => picker.selected);
+}
+
 /** Gathers the schemas that apply to one value. */
 class Resolution {
   readonly parts = new Set<Schema>();
@@ -56,8 +53,8 @@ class Resolution {
     for (const schema of schemas) this.#add(schema);
     for (const part of this.parts) {
       if (this.parts.size > MAX_PARTS) break;
-      if (part.anyOf) this.#addUnion(part.anyOf, part);
-      if (part.oneOf) this.#addUnion(part.oneOf, part);
+      if (part.anyOf) this.addUnion(part.anyOf, part.discriminator);
+      if (part.oneOf) this.addUnion(part.oneOf, part.discriminator);
       this.#addConditions(part);
     }
   }
@@ -72,21 +69,16 @@ class Resolution {
       if (valueAt(this.value, name) !== undefined) this.#add(schema);
   }
 
-  #addUnion(written: Schema[], holder: Schema): void {
-    const all = flattenBranches(written);
-    if (all.every(isOnlyRule)) return;
-    const branches = all.filter((branch) => !isNullBranch(branch));
-    this.hasNullBranch ||= branches.length < all.length;
-    const options = branches.length === 1 ? undefined : branchOptions(branches);
-    if (options) this.optionLists.push(options);
-    else this.pick(branches, holder.discriminator);
-  }
-
-  pick(branches: Schema[], discriminator?: string): void {
+  addUnion(written: Schema[], discriminator?: string): void {
+    const union = readUnion(written, discriminator);
+    if (!union) return;
+    const { branches, labels, options } = union;
+    this.hasNullBranch ||= union.isNullable;
+    if (options) return void this.optionLists.push(options);
     if (branches.length === 1) return this.#add(branches[0]);
     const chosen = this.chosen[this.pickers.length] ?? branches.length;
     const selected = chosen < branches.length ? chosen : bestBranch(branches, this.value ?? undefined);
-    this.pickers.push({ labels: branchLabels(branches, discriminator), selected });
+    this.pickers.push({ labels, selected });
     this.#add(branches[selected]);
   }
 }
@@ -133,7 +125,7 @@ export function resolveField(schemas: Schema[], value: JsonValue | undefined, ch
   const listed = listedOptions([...resolution.parts], resolution.optionLists);
   const types =
     allTypes?.filter((type) => type !== 'null' && !(type === 'integer' && allTypes.includes('number'))) ?? [];
-  if (!listed && types.length > 1) resolution.pick(types.map((type) => ({ type: [type] })));
+  if (!listed && types.length > 1) resolution.addUnion(types.map((type) => ({ type: [type] })));
 
   const parts = [...resolution.parts];
   const type = types.length > 1 ? declaredTypes(parts)?.[0] : types[0];

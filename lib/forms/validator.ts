@@ -55,9 +55,13 @@ export class Validator {
     }
   }
 
+  compile(schema: Schema): ValidateFunction {
+    return this.#ajv.getSchema(this.#register(schema)) as ValidateFunction;
+  }
+
   /** The rules that the part of `value` at `pointer` breaks. `rounded` is the same value with plain numbers. */
   failures(schema: Schema, value: JsonValue, rounded: JsonValue, pointer = ''): Failure[] {
-    const validate = this.#ajv.getSchema(this.#register(schema)) as ValidateFunction;
+    const validate = this.compile(schema);
     this.#exactValue = valueAtPointer(value, pointer) ?? null;
     validate(valueAtPointer(rounded, pointer));
     return (validate.errors ?? []).map((error) => ({

@@ -205,6 +205,9 @@ test('maps, tuples, conditions and recursion have real controls', async ({ page,
   await expect(input(page, 'zip')).toHaveCount(0);
   await input(page, 'by').selectOption({ label: 'post' });
   await input(page, 'zip').fill('0150');
+  await input(page, 'by').selectOption({ label: 'mail' });
+  await expect(preview(page)).toContainText('"by":"mail"}');
+  await input(page, 'by').selectOption({ label: 'post' });
   await press(page, 'Show 2 fields');
   await input(fieldAt(page, '/next/next/next'), 'id').first().fill('3');
   await scripted.expectToSend(

@@ -142,6 +142,13 @@ describe('a broken part is reported, and the rest is still checked', () => {
     expect(result.unchecked).toEqual([{ pointer: '/a', message: expect.stringContaining('was stopped') }]);
   });
 
+  test('but a pattern over a long list is checked to its end', async () => {
+    const ids = [...Array(200_000).fill('a1'), 'b'];
+    expect(await checkArguments({ items: { pattern: '^a\\d$' } }, ids)).toEqual({
+      issues: [{ pointer: '/200000', message: 'Must match the pattern ^a\\d$' }],
+    });
+  });
+
   test('a schema that includes itself', async () => {
     expect((await checkArguments({ allOf: [{ $ref: '#' }] }, {})).schemaProblem).toMatch(/without end/);
   });
