@@ -2,10 +2,11 @@ import { Command, CommanderError } from 'commander';
 import { version } from '@/package.json';
 import { ownArguments } from './arguments';
 import { COMMANDS } from './commands';
+import { reportFailure } from './terminal/failure';
 
 const NEEDS_NO_TRACES = ['record', 'demo'];
 
-export async function runProgram(): Promise<void> {
+async function parseAndRun(): Promise<void> {
   const program = new Command('mcp-loupe')
     .version(version)
     .exitOverride()
@@ -19,8 +20,14 @@ export async function runProgram(): Promise<void> {
   if (!COMMANDS.some(({ name }) => name === wanted)) (await import('./commands/dashboard')).define(program);
   if (wanted && COMMANDS.some(({ name }) => name === wanted) && !NEEDS_NO_TRACES.includes(wanted))
     program.hook('preAction', async () => (await import('@/lib/traces/spool/recover')).recoverAtStart());
-  await program.parseAsync(ownArguments, { from: 'user' }).catch((error) => {
-    if (!(error instanceof CommanderError)) throw error;
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  await program.parseAsync(ownArguments, { from: 'user' });
+}
+
+export async function runProgram(): Promise<void> {
+  // As in `mcp-loupe list … | head`: the reader has all that it wants.
+  process.stdout.on('error', () => {});
+  await parseAndRun().catch((error) => {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else reportFailure(error);
   });
 }

@@ -22,6 +22,9 @@ export const BUNDLE_OPTIONS: BuildOptions = {
   logLevel: 'warning',
 };
 
+/** A host waits for these at each start, and one file loads faster than twenty shared ones. */
+const SINGLE_FILES = ['record-stdio', 'writer.worker'];
+
 function workerEntries(folder: string): Array<{ in: string; out: string }> {
   return readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('.worker.ts'))
@@ -32,11 +35,16 @@ function workerEntries(folder: string): Array<{ in: string; out: string }> {
 export async function buildCli(): Promise<void> {
   const outdir = join(root, 'dist/cli');
   rmSync(outdir, { recursive: true, force: true });
-  await build({
-    absWorkingDir: root,
-    entryPoints: [{ in: 'cli/main.ts', out: 'main' }, ...workerEntries('lib'), ...workerEntries('cli')],
-    outdir,
-    ...BUNDLE_OPTIONS,
-  });
+  const entries = [
+    { in: 'cli/main.ts', out: 'main' },
+    { in: 'cli/record-stdio.ts', out: 'record-stdio' },
+    ...workerEntries('lib'),
+    ...workerEntries('cli'),
+  ];
+  const external = [...(BUNDLE_OPTIONS.external ?? []), './record-stdio.js'];
+  for (const splitting of [true, false]) {
+    const entryPoints = entries.filter(({ out }) => SINGLE_FILES.includes(out) !== splitting);
+    await build({ ...BUNDLE_OPTIONS, absWorkingDir: root, entryPoints, outdir, splitting, external });
+  }
   cpSync(join(root, 'prisma-free-db/migrations'), join(outdir, 'migrations'), { recursive: true });
 }

@@ -1,7 +1,8 @@
 import { ExactNumber, type JsonValue } from './value';
 
 // The native parser and printer do the work; awkward numbers pass through them as marked strings.
-const MARK = `exact-${crypto.randomUUID()}:`;
+// No server sees the mark, so it need only be unlikely, and `crypto` is slow to load.
+const MARK = `exact-${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`;
 const MARKED_NUMBER = new RegExp(`"${MARK}([^"]+)"`, 'g');
 const NUMBER = /-?\d[\d.eE+-]*/y;
 

@@ -5,11 +5,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import type { StdioConfig } from '../servers/config';
 import { environmentFor, resolveConfig } from '../servers/environment';
-import type { EventSink } from '../traces/events';
+import type { LiveTrace } from '../traces/live-trace';
 import { startFailure } from '../wire/start-failure';
-import { tapLines } from './line-tap';
 import { type RecordedServer, Recording, type Warn } from './recording';
 import { type Exit, passSigkillTo, passSignalsTo } from './stand-in';
+import { StreamTaps } from './stream-taps';
 
 // A grandchild can hold the pipes open after the server is gone.
 const DRAIN_MS = 100;
@@ -20,24 +20,17 @@ function forward(from: Readable, to: Writable): void {
   to.on('error', () => from.destroy());
 }
 
-/** Bytes are passed on first, and recorded afterwards. Returns a function that records unfinished lines. */
-function connect(child: ChildProcessWithoutNullStreams, trace: EventSink): () => void {
+/** Bytes are passed on first, and recorded afterwards. */
+function connect(child: ChildProcessWithoutNullStreams, trace: LiveTrace): StreamTaps {
   forward(process.stdin, child.stdin);
   forward(child.stdout, process.stdout);
   forward(child.stderr, process.stderr);
   child.stdout.on('end', () => process.stdout.end());
-  const taps = [
-    tapLines(process.stdin, trace, ({ raw, rawBase64 }) =>
-      trace.record({ kind: 'message', direction: 'to-server', raw, rawBase64 }),
-    ),
-    tapLines(child.stdout, trace, ({ raw, rawBase64 }) =>
-      trace.record({ kind: 'stdout', direction: 'to-client', raw, rawBase64 }),
-    ),
-    tapLines(child.stderr, trace, ({ raw, rawBase64 }) => trace.record({ kind: 'stderr', raw, rawBase64 })),
-  ];
-  return () => {
-    for (const endLine of taps) endLine();
-  };
+  const taps = new StreamTaps(trace);
+  taps.add(process.stdin, 'message', 'to-server');
+  taps.add(child.stdout, 'stdout', 'to-client');
+  taps.add(child.stderr, 'stderr');
+  return taps;
 }
 
 /** Waits for the last output, for as long as a slow host needs to take it. */
@@ -86,12 +79,12 @@ export async function recordStdio(server: RecordedServer<StdioConfig>, warn: War
     await recording.close();
     throw failure;
   }
-  const recordUnfinishedLines = connect(child, trace);
+  const taps = connect(child, trace);
   passSigkillTo(child);
 
   const exit = await exited;
   await Promise.race([drain(child, closed), toldToStop]);
-  recordUnfinishedLines();
+  taps.end();
   trace.record({ kind: 'exit', detail: exit });
   recording.finish(trace, isFailure(exit) ? 'failed' : 'closed');
   await recording.close();

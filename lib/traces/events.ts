@@ -72,8 +72,13 @@ export function newTraceId(): string {
   return Array.from({ length: 8 }, () => alphabet[Math.floor(Math.random() * alphabet.length)]).join('');
 }
 
+let timeOrigin = performance.timeOrigin;
+
+/** Precise, and never going back. The precise clock stops while the machine sleeps, so it is set forward after. */
 export function now(): number {
-  return Math.round((performance.timeOrigin + performance.now()) * 1000) / 1000;
+  const elapsed = performance.now();
+  if (Date.now() - (timeOrigin + elapsed) > 1000) timeOrigin = Date.now() - performance.now();
+  return Math.round((timeOrigin + elapsed) * 1000) / 1000;
 }
 
 export function eventOf(row: EventRow): TraceEvent {

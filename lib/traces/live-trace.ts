@@ -24,11 +24,11 @@ export class LiveTrace implements EventSink {
   constructor(private readonly writer: TraceQueue) {}
 
   /** Returns 0, which no event has, for one that had to be dropped. */
-  record(event: NewEvent): number {
+  record(event: NewEvent, at = now()): number {
     if (this.#ended) return this.#seq;
-    if (!this.writer.hasRoom()) return this.#drop();
+    if (!this.writer.hasRoom()) return this.#drop(at);
     this.markGap();
-    return this.#append(event, now());
+    return this.#append(event, at);
   }
 
   /** Says in the trace that events were dropped, if any were. */
@@ -71,8 +71,7 @@ export class LiveTrace implements EventSink {
     return event.seq;
   }
 
-  #drop(): number {
-    const at = now();
+  #drop(at: number): number {
     this.#gap ??= { count: 0, from: at, to: at };
     this.#gap.count++;
     this.#gap.to = at;

@@ -19,7 +19,7 @@ import { textOf } from '../../traces/events';
 import type { LiveTrace } from '../../traces/live-trace';
 import type { Payload } from '../../wire/lines';
 import { HttpRefusal, NoAnswer, type Outgoing } from '../../wire/wire';
-import { tapLines } from '../line-tap';
+import { lineTap } from '../line-tap';
 import { type RecordedServer, Recording } from '../recording';
 import { type RemoteRecorderHooks, signInHostFor } from '../remote';
 import { ToolHeaders } from './tool-headers';
@@ -59,7 +59,8 @@ export class Bridge {
       frame: (text) => this.#toHost(text),
       room: () => this.#drained,
     });
-    tapLines(process.stdin, this.#trace, (line) => this.#fromHost(line));
+    const lines = lineTap(this.#trace, (line) => this.#fromHost(line));
+    process.stdin.on('data', lines.push).on('end', lines.end);
     const answered = once(process.stdin, 'end').then(() => Promise.all([this.#inOrder, ...this.#running]));
     this.done = Promise.race([answered.then(() => this.#drained), once(process.stdout, 'error')]).catch(
       () => {},
