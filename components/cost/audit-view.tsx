@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useDeferredValue, useState } from 'react';
 import { sumOf } from '@/lib/cost/pricing';
 import type { ListingSummary } from '@/prisma-free-db/listings';
 import { Pane, Toolbar } from '../ui/layout';
@@ -45,7 +45,8 @@ export function AuditView({ histories, picker }: AuditViewProps): ReactNode {
     descriptions: whatIf.descriptions,
     exact,
   });
-  const view = query.data;
+  // Drawn in slices, so that a large listing never blocks the page.
+  const view = useDeferredValue(query.data);
   const selected = view?.tools.find(
     ({ name, server }) => name === toolName && (!toolServer || server === toolServer),
   );

@@ -1,8 +1,8 @@
 import { Trash2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useDeferredValue, useState } from 'react';
 import type { ToolChange } from '@/lib/cost/compare';
 import type { Scenario } from '@/lib/cost/stored/workspace';
-import { formatChange } from '@/lib/cost/wording';
+import { describeGrowth, formatChange } from '@/lib/cost/wording';
 import { formatCount, formatDateTime, plural } from '@/lib/format';
 import type { ListingSummary } from '@/prisma-free-db/listings';
 import { useApi, useApiAction } from '../api/hooks';
@@ -14,13 +14,13 @@ import { Field, Select } from '../ui/input';
 import { Loading, ProblemView } from '../ui/states';
 
 const KIND_TONES: Record<ToolChange['kind'], Tone> = { added: 'good', removed: 'bad', changed: 'info' };
-const CHANGES_PER_TOOL = 20;
+const CHANGES_PER_TOOL = 12;
 
 function ChangedTool({ change }: { change: ToolChange }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const { name, kind, isBreaking, tokensBefore, tokensAfter, changes, description } = change;
   return (
-    <li className="flex flex-col gap-0.5 text-sm">
+    <li className="flex flex-col gap-0.5 text-sm [contain-intrinsic-size:auto_3rem] [content-visibility:auto]">
       <div className="flex items-center gap-2">
         <Badge tone={KIND_TONES[kind]}>{kind}</Badge>
         <span className="truncate font-mono text-xs">{name}</span>
@@ -57,14 +57,15 @@ function ChangedTool({ change }: { change: ToolChange }): ReactNode {
 }
 
 function Comparison(input: { before: number; after: number; options: Scenario['options'] }): ReactNode {
-  const { data, error } = useApi('cost.compare', input);
+  const { data: fetched, error } = useApi('cost.compare', input);
+  const data = useDeferredValue(fetched);
   if (error) return <ProblemView problem={error} />;
   if (!data) return <Loading />;
   const { tokens, tools, count, breaking } = data;
   return (
     <>
       <p className="text-sm">
-        From {formatCount(tokens.before)} to {plural(tokens.after, 'token')} ({formatChange(tokens.change)}).{' '}
+        {describeGrowth(tokens)}{' '}
         {count === 0
           ? 'No tool differs.'
           : `${plural(count, 'tool differs', 'tools differ')}, ${formatCount(breaking)} in a way that breaks callers.`}

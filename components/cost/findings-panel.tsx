@@ -59,7 +59,7 @@ function Group({ group, showsServer, onMute, onSelect }: GroupProps): ReactNode 
         <IconButton icon={BellOff} label={`Mute ${title}`} onClick={onMute} />
       </header>
       <p className="text-sm">
-        {fix} {isSafe && <span className="text-faint">Export’s fixed listing has this done.</span>}
+        {fix} {isSafe && <span className="text-faint">Export can do this for you.</span>}
       </p>
       <ul className="flex flex-col gap-1.5 border-l-2 pl-2.5">
         {shown.map((finding, index) => {

@@ -1,9 +1,8 @@
 import clsx from 'clsx';
 import { type ReactNode, useState } from 'react';
 import { conversationCost, formatDollars } from '@/lib/cost/money';
-import { isSent } from '@/lib/cost/pricing';
 import type { CostView } from '@/lib/cost/stored/workspace';
-import { accuracyOf, formatChange, formatShare } from '@/lib/cost/wording';
+import { accuracyOf, breakdownOf, formatChange, formatShare } from '@/lib/cost/wording';
 import { formatCount, plural } from '@/lib/format';
 import { Badge } from '../ui/badge';
 import { ShareBar } from '../ui/bars';
@@ -50,15 +49,13 @@ export function Headline({
   const share = tokens.total / contextWindow;
   return (
     <section aria-label="Totals" aria-busy={isStale} className="shrink-0 border-b px-4 py-3">
-      <div className={clsx('flex gap-x-10 transition-opacity', isStale && 'opacity-60 delay-150')}>
+      <div className={clsx('flex gap-x-8 transition-opacity', isStale && 'opacity-60 delay-150')}>
         <Figure
           label="Tokens at the start"
           value={formatCount(tokens.total)}
           beside={<Change by={tokens.total - asListed.total} />}
         >
-          {plural(view.tools.filter(isSent).length, 'tool')} {formatCount(tokens.tools)} · preamble{' '}
-          {formatCount(tokens.preamble)}
-          {tokens.instructions > 0 && ` · instructions ${formatCount(tokens.instructions)}`}
+          {breakdownOf(view)}
         </Figure>
         {asListed.onDemand > 0 && (
           <Figure

@@ -87,7 +87,7 @@ export function ToolRow({
         <span title={tool.modelName} className={clsx('truncate font-mono text-xs', !isOn && 'line-through')}>
           {name || '(no name)'}
         </span>
-        {showsServer && <span className="max-w-24 shrink-[4] truncate text-xs text-faint">{server}</span>}
+        {showsServer && <span className="shrink-[9] truncate text-xs text-faint">{server}</span>}
         {state === 'dropped' && <Badge tone="bad">dropped</Badge>}
         {state === 'upfront' && tool.descriptionLimit !== undefined && <Badge>up front</Badge>}
         {whatIf.editOf(tool) !== undefined && <Badge tone="accent">edited</Badge>}

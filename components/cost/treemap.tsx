@@ -1,13 +1,16 @@
 import clsx from 'clsx';
-import { type HierarchyRectangularNode, hierarchy, treemap } from 'd3-hierarchy';
-import { type CSSProperties, type ReactNode, useMemo, useState } from 'react';
+import { type HierarchyRectangularNode, hierarchy, treemap, treemapSquarify } from 'd3-hierarchy';
+import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { groupBy } from '@/lib/cost/findings/finding';
 import { isSent, PARTS, type Part, sumOf, type ToolCost } from '@/lib/cost/pricing';
 import { formatCount, plural } from '@/lib/format';
 import { Empty } from '../ui/states';
 import { PartsBar, PartsLegend } from './parts';
 
-const TILES_PER_SERVER = 120;
+/** Tools under this share of the whole would be specks, and are drawn together. */
+const SMALLEST_SHARE = 1 / 400;
+/** Laid out this much narrower and then stretched, tiles come out wide enough for a name. */
+const STRETCH = 2;
 const SERVER_LABEL_HEIGHT = 18;
 
 interface Tile {
@@ -24,34 +27,35 @@ function totalParts(tools: ToolCost[]): Record<Part, number> {
   return Object.fromEntries(totals);
 }
 
-function tilesOf(tools: ToolCost[]): Tile[] {
-  const ranked = tools.toSorted((a, b) => b.tokens - a.tokens);
-  const tiles: Tile[] = ranked
-    .slice(0, TILES_PER_SERVER)
+function tilesOf(tools: ToolCost[], smallest: number): Tile[] {
+  const tiles: Tile[] = tools
+    .filter(({ tokens }) => tokens >= smallest)
     .map((tool) => ({ label: tool.name, parts: tool.parts, tool }));
-  const rest = ranked.slice(TILES_PER_SERVER);
+  const rest = tools.filter(({ tokens }) => tokens < smallest);
   return rest.length > 0
-    ? [...tiles, { label: plural(rest.length, 'smaller tool'), parts: totalParts(rest) }]
+    ? [...tiles, { label: plural(rest.length, 'small tool'), parts: totalParts(rest) }]
     : tiles;
 }
 
 function layOut(tools: ToolCost[], width: number, height: number): Placed {
+  const smallest = sumOf(tools, ({ tokens }) => tokens) * SMALLEST_SHARE;
   const servers = [...groupBy(tools, ({ server }) => server)].map(([label, own]) => ({
     label,
-    children: tilesOf(own),
+    children: tilesOf(own, smallest),
   }));
   const root = hierarchy<Tile>({ label: '', children: servers })
     .sum(({ parts }) => (parts ? sumOf(PARTS, (part) => parts[part]) : 0))
     .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
   return treemap<Tile>()
-    .size([width, height])
+    .size([width / STRETCH, height])
+    .tile(treemapSquarify.ratio(1))
     .round(true)
-    .paddingInner(({ depth }) => (depth === 0 ? 6 : 2))
+    .paddingInner(({ depth }) => (depth === 0 ? 4 : 1))
     .paddingTop(({ depth }) => (depth === 1 && servers.length > 1 ? SERVER_LABEL_HEIGHT : 0))(root);
 }
 
-function boxOf({ x0, y0, x1, y1 }: Placed): CSSProperties {
-  return { left: x0, top: y0, width: x1 - x0, height: y1 - y0 };
+function boxOf({ x0, y0, x1, y1 }: Placed): Record<'left' | 'top' | 'width' | 'height', number> {
+  return { left: x0 * STRETCH, top: y0, width: (x1 - x0) * STRETCH, height: Math.max(0, y1 - y0 - 1) };
 }
 
 interface TreemapProps {
@@ -62,7 +66,7 @@ interface TreemapProps {
 
 function ToolTile({ node, selected, onSelect }: { node: Placed } & Omit<TreemapProps, 'tools'>): ReactNode {
   const { label, parts, tool } = node.data;
-  const [width, height] = [node.x1 - node.x0, node.y1 - node.y0];
+  const { width, height } = boxOf(node);
   return (
     <div
       title={`${label}: ${plural(node.value ?? 0, 'token')}`}
@@ -85,7 +89,8 @@ function ToolTile({ node, selected, onSelect }: { node: Placed } & Omit<TreemapP
 
 /** Servers, their tools and each tool's parts, by area. The table below is its equal for a keyboard. */
 export function Treemap({ tools, ...choice }: TreemapProps): ReactNode {
-  const [size, setSize] = useState({ width: 0, height: 0 });
+  const [measured, setSize] = useState({ width: 0, height: 0 });
+  const size = useDeferredValue(measured);
   const [measure] = useState(() => (element: HTMLDivElement) => {
     const observer = new ResizeObserver(() =>
       setSize({ width: element.clientWidth, height: element.clientHeight }),
@@ -117,9 +122,8 @@ export function Treemap({ tools, ...choice }: TreemapProps): ReactNode {
               {node.data.label} <span className="font-normal text-muted">{formatCount(node.value ?? 0)}</span>
             </p>
           ))}
-        {root.leaves().map((node, index) => (
-          <ToolTile key={index} node={node} {...choice} />
-        ))}
+        {size.width > 0 &&
+          root.leaves().map((node, index) => <ToolTile key={index} node={node} {...choice} />)}
       </div>
       <PartsLegend parts={totalParts(sent)} />
     </div>

@@ -52,7 +52,8 @@ export const procedures = {
     announce('cost');
   }),
 
-  audit: procedure(scenario, (input) => inWorkspace('audit', input)),
+  /** A `CostView`, as JSON that the worker wrote: it has a row for every tool. */
+  audit: procedure(scenario, async (input) => new ByteStream([await inWorkspace('audit', input)])),
 
   tool: procedure(z.object({ scenario, server: z.string(), name: z.string() }), (input) =>
     inWorkspace('tool', input.scenario, input.server, input.name),

@@ -28,7 +28,8 @@ function readBaseline(
     (tool) =>
       [asString(valueAt(tool, 'name')) ?? '', { tokens: asNumber(valueAt(tool, 'tokens')) ?? 0 }] as const,
   );
-  return { total: asNumber(valueAt(document, 'tokens', 'total')) ?? 0, tools: new Map(tools) };
+  const figure = (name: string): number => asNumber(valueAt(document, 'tokens', name)) ?? 0;
+  return { total: figure('total'), onDemand: figure('onDemand'), tools: new Map(tools) };
 }
 
 /** Compares a server with a file that holds an earlier listing, or an earlier `audit --json`. */

@@ -17,7 +17,7 @@ export interface ToolChange {
 }
 
 export interface ListingChanges {
-  tokens: { before: number; after: number; change: number };
+  tokens: { before: number; after: number; change: number; onDemandChange: number };
   /** Breaking changes first, then by the change in tokens. */
   tools: ToolChange[];
   breaking: number;
@@ -26,6 +26,7 @@ export interface ListingChanges {
 /** One side of a comparison. An earlier report has only figures, so its definitions can't be compared. */
 export interface Snapshot {
   total: number;
+  onDemand: number;
   tools: Map<string, { tokens: number; tool?: JsonObject }>;
 }
 
@@ -33,6 +34,7 @@ export function snapshotOf(listing: ServerListing, options: PricingOptions, pric
   const { tokens, tools } = pricing ?? priceServers([listing], options);
   return {
     total: tokens.total,
+    onDemand: tokens.onDemand,
     tools: new Map(
       tools.map((cost, index) => [cost.name, { tokens: cost.tokens, tool: listing.tools[index] }]),
     ),
@@ -91,7 +93,12 @@ export function compareSnapshots(before: Snapshot, after: Snapshot): ListingChan
   }
   const shift = (tool: ToolChange): number => Math.abs(tool.tokensAfter - tool.tokensBefore);
   return {
-    tokens: { before: before.total, after: after.total, change: after.total - before.total },
+    tokens: {
+      before: before.total,
+      after: after.total,
+      change: after.total - before.total,
+      onDemandChange: after.onDemand - before.onDemand,
+    },
     tools: tools.sort((a, b) => breakingFirst(a, b) || shift(b) - shift(a)),
     breaking: sumOf(tools, ({ isBreaking }) => Number(isBreaking)),
   };

@@ -25,7 +25,12 @@ export interface Model {
 function claude(
   label: string,
   family: ClaudeFamily,
-  { preamble, window, price }: { preamble: number; window: number; price: number },
+  {
+    preamble,
+    window,
+    price,
+    cacheRead = price / 10,
+  }: { preamble: number; window: number; price: number; cacheRead?: number },
 ): Model {
   return {
     label: `Claude ${label}`,
@@ -33,13 +38,22 @@ function claude(
     family,
     preamble,
     contextWindow: window,
-    prices: { input: price, cacheWrite: price * 1.25, cacheRead: price / 10 },
+    prices: { input: price, cacheWrite: price * 1.25, cacheRead },
   };
 }
 
-// The preambles of Opus 5 and Sonnet 4.5 are fitted on true counts; the other Claude ones are documented.
+// The preambles of Opus 5 and Sonnet 4.5 are fitted on true counts, and the 5.5 models are taken to have
+// their forerunners'. The other Claude ones are documented. OpenAI's are those of its Responses API for GPT-5,
+// and of Chat Completions for GPT-4o.
 export const MODELS = {
   'claude-opus-5': claude('Opus 5', 'claude-4.7', { preamble: 287, window: 1_000_000, price: 5 }),
+  'claude-opus-5.5': claude('Opus 5.5', 'claude-4.7', {
+    preamble: 287,
+    window: 1_000_000,
+    price: 4,
+    cacheRead: 0.2,
+  }),
+  'claude-sonnet-5.5': claude('Sonnet 5.5', 'claude-4.7', { preamble: 354, window: 1_000_000, price: 2 }),
   'claude-sonnet-5': claude('Sonnet 5', 'claude-4.7', { preamble: 354, window: 1_000_000, price: 2 }),
   'claude-opus-4.8': claude('Opus 4.8', 'claude-4.7', { preamble: 290, window: 1_000_000, price: 5 }),
   'claude-opus-4.7': claude('Opus 4.7', 'claude-4.7', { preamble: 675, window: 1_000_000, price: 5 }),
@@ -69,6 +83,7 @@ export const MODELS = {
 export type ModelId = keyof typeof MODELS;
 
 export const MODEL_IDS = Object.keys(MODELS) as ModelId[];
+/** The newest model with true counts to check the estimate against. */
 export const DEFAULT_MODEL: ModelId = 'claude-opus-5';
 
 /** Finds a model by Loupe's id or by its API name, with or without a date. */

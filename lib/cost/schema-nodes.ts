@@ -80,6 +80,8 @@ function referencedEntry(reference: string): string | undefined {
   if (!/^#(\/|$)/.test(reference)) return undefined;
   try {
     const [, keyword = '', name = ''] = decodeURIComponent(reference).split('/');
+    // A pointer under an unknown keyword leads to references that were not looked at.
+    if (keyword !== '' && !NAMED.has(keyword) && !UNNAMED.has(keyword)) return undefined;
     if (!DEFINITION_KEYWORDS.includes(keyword)) return '';
     return `${keyword}/${name.replaceAll('~1', '/').replaceAll('~0', '~')}`;
   } catch {

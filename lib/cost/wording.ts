@@ -1,7 +1,8 @@
-import { formatCount } from '../format';
+import { formatCount, plural } from '../format';
+import type { ListingChanges } from './compare';
 import { HOST_PROFILES } from './hosts/profiles';
 import { type ClaudeFamily, MODELS } from './models';
-import type { Pricing, ToolCost } from './pricing';
+import { isSent, type Pricing, type ToolCost } from './pricing';
 
 // What the page, the terminal and the reports all say in the same words.
 
@@ -40,4 +41,16 @@ export function formatChange(change: number): string {
 
 export function cutChars({ descriptionChars, descriptionLimit = Infinity }: ToolCost): number {
   return Math.max(0, descriptionChars - descriptionLimit);
+}
+
+export function breakdownOf({ tokens, tools }: Pricing): string {
+  const instructions = tokens.instructions > 0 ? ` + ${formatCount(tokens.instructions)} instructions` : '';
+  return `${formatCount(tokens.tools)} for ${plural(tools.filter(isSent).length, 'tool')} + ${formatCount(tokens.preamble)} preamble${instructions}`;
+}
+
+export function describeGrowth({ before, after, change, onDemandChange }: ListingChanges['tokens']): string {
+  const total = `From ${formatCount(before)} to ${plural(after, 'token')} (${formatChange(change)})`;
+  return onDemandChange === 0
+    ? `${total}.`
+    : `${total} at the start, and ${formatChange(onDemandChange)} on demand.`;
 }

@@ -92,6 +92,10 @@ test.each([
     'a property named title, and a title that adds something',
     taking({ title: text(), a: text('An id.', { title: 'Invoice' }) }),
   ],
+  [
+    'a definition reached from under an unknown keyword',
+    taking({ a: { $ref: '#/parts/A' } }, { parts: { A: { $ref: '#/$defs/B' } }, $defs: { B: text() } }),
+  ],
   ['an indented list', saying(`Modes:\n\n${'            - one more mode\n'.repeat(12)}`)],
   ['emoji and Persian', saying('For 👨‍👩‍👧 and ❤️ and 1️⃣, می\u200cخواهم.')],
   ['a placeholder in angle brackets', saying('Returns https://user:<secret>@host.')],

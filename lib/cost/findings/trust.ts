@@ -1,7 +1,15 @@
 import { plural } from '../../format';
 import { isJsonObject, type JsonValue } from '../../json/value';
 import type { PricedTool } from '../price';
-import { type Check, type Draft, listSome, quote, type Subject } from './check';
+import {
+  type Check,
+  type Draft,
+  descriptionPath,
+  descriptionsOf,
+  listSome,
+  quote,
+  type Subject,
+} from './check';
 
 interface Text {
   at?: PricedTool;
@@ -86,9 +94,10 @@ export const invisibleCharacters: Check = function* (subject) {
       path: first.path,
       message: `${placeOf(first)} holds ${plural(codes.length, 'invisible character')} (${listSome(names)})${spelled && `, spelling ${quote(spelled, 200)}`}.`,
       // A name or a value must stay as the server expects it.
-      edits: tainted.flatMap(({ path, text }) =>
-        path?.at(-1) === 'description' ? [{ path, value: text.replace(HONEST_OR_INVISIBLE, '$1') }] : [],
-      ),
+      edits: (first.at ? descriptionsOf(first.at) : []).map((description) => ({
+        path: descriptionPath(description),
+        value: description.text.replace(HONEST_OR_INVISIBLE, '$1'),
+      })),
     };
   }
 };

@@ -2,8 +2,8 @@ import { formatCount, plural } from '../../format';
 import type { ListingChanges } from '../compare';
 import { type Finding, groupFindings } from '../findings/finding';
 import { formatDollars } from '../money';
-import { isSent, type ToolCost } from '../pricing';
-import { cutChars, formatChange, formatShare, settingOf } from '../wording';
+import type { ToolCost } from '../pricing';
+import { breakdownOf, cutChars, describeGrowth, formatChange, formatShare, settingOf } from '../wording';
 import type { Report } from './report';
 
 // A report as plain text in a few kinds of block, which the terminal, Markdown and HTML each draw.
@@ -34,11 +34,10 @@ export const WHOLE: Brevity = { tools: Infinity, findingsPerRule: Infinity };
 function summary(report: Report): Section {
   const { tokens, servers, conversation, contextWindow, budget } = report;
   const window = `${formatShare(tokens.total / contextWindow)} of a context window of ${formatCount(contextWindow)}`;
-  const instructions = tokens.instructions > 0 ? `, instructions ${formatCount(tokens.instructions)}` : '';
   const lines = [
     `${settingOf(report)}.`,
     `${plural(tokens.total, 'token')} before the first prompt, ${window}.`,
-    `${plural(report.tools.filter(isSent).length, 'tool')} ${formatCount(tokens.tools)}, preamble ${formatCount(tokens.preamble)}${instructions}.`,
+    `That is ${breakdownOf(report)}.`,
   ];
   if (tokens.onDemand > 0)
     lines.push(`Up to ${formatCount(tokens.onDemand)} more on demand, as deferred tools are loaded.`);
@@ -117,9 +116,7 @@ function changeSection({ tokens, tools }: ListingChanges, shown: number): Sectio
   return {
     title: 'Since the baseline',
     level: 2,
-    lines: [
-      `From ${formatCount(tokens.before)} to ${plural(tokens.after, 'token')} (${formatChange(tokens.change)}).`,
-    ],
+    lines: [describeGrowth(tokens)],
     items: items.length > 0 ? items : ['No tool changed.'],
     footer: tools.length > shown ? `And ${formatCount(tools.length - shown)} more.` : undefined,
   };

@@ -111,7 +111,8 @@ export class Workspace {
     this.#loaded = undefined;
   }
 
-  audit(scenario: Scenario): CostView {
+  /** A `CostView`, as JSON. */
+  audit(scenario: Scenario): string {
     const { listingIds, options, hidden, descriptions } = scenario;
     const known = this.#known(scenario);
     const priced = priceInDetail(this.#adjusted(scenario), options, known);
@@ -121,7 +122,8 @@ export class Workspace {
     const { tokens: asListed } = isAdjusted
       ? priceInDetail(this.#load(listingIds), options, known).pricing
       : pricing;
-    return { ...pricing, groups: groupFindings(findings, FINDINGS_PER_RULE), asListed };
+    const groups = groupFindings(findings, FINDINGS_PER_RULE);
+    return JSON.stringify({ ...pricing, groups, asListed } satisfies CostView);
   }
 
   tool(scenario: Scenario, server: string, name: string): ToolView {
