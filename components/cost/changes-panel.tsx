@@ -14,13 +14,14 @@ import { Field, Select } from '../ui/input';
 import { Loading, ProblemView } from '../ui/states';
 
 const KIND_TONES: Record<ToolChange['kind'], Tone> = { added: 'good', removed: 'bad', changed: 'info' };
+const TOOLS_AT_A_TIME = 25;
 const CHANGES_PER_TOOL = 12;
 
 function ChangedTool({ change }: { change: ToolChange }): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const { name, kind, isBreaking, tokensBefore, tokensAfter, changes, description } = change;
   return (
-    <li className="flex flex-col gap-0.5 text-sm [contain-intrinsic-size:auto_3rem] [content-visibility:auto]">
+    <li className="flex flex-col gap-0.5 text-sm">
       <div className="flex items-center gap-2">
         <Badge tone={KIND_TONES[kind]}>{kind}</Badge>
         <span className="truncate font-mono text-xs">{name}</span>
@@ -59,6 +60,7 @@ function ChangedTool({ change }: { change: ToolChange }): ReactNode {
 function Comparison(input: { before: number; after: number; options: Scenario['options'] }): ReactNode {
   const { data: fetched, error } = useApi('cost.compare', input);
   const data = useDeferredValue(fetched);
+  const [shown, setShown] = useState(TOOLS_AT_A_TIME);
   if (error) return <ProblemView problem={error} />;
   if (!data) return <Loading />;
   const { tokens, tools, count, breaking } = data;
@@ -71,11 +73,16 @@ function Comparison(input: { before: number; after: number; options: Scenario['o
           : `${plural(count, 'tool differs', 'tools differ')}, ${formatCount(breaking)} in a way that breaks callers.`}
       </p>
       <ul className="flex flex-col gap-2">
-        {tools.map((change) => (
+        {tools.slice(0, shown).map((change) => (
           <ChangedTool key={change.name} change={change} />
         ))}
       </ul>
-      {count > tools.length && (
+      {shown < tools.length && (
+        <Button size="sm" className="self-start" onClick={() => setShown(shown + TOOLS_AT_A_TIME)}>
+          Show more
+        </Button>
+      )}
+      {shown >= tools.length && count > tools.length && (
         <p className="text-xs text-faint">And {formatCount(count - tools.length)} smaller changes.</p>
       )}
     </>

@@ -4,7 +4,7 @@ import { PART_LABELS, PARTS, type Part } from '@/lib/cost/pricing';
 import { formatCount } from '@/lib/format';
 
 /** Light enough in both themes for text to stand on. */
-export const PART_COLOURS: Record<Part, string> = {
+const PART_COLOURS: Record<Part, string> = {
   name: 'bg-[#f3c583] dark:bg-[#80591c]',
   description: 'bg-[#b4b2f7] dark:bg-[#4a48a8]',
   parameters: 'bg-[#94dbd2] dark:bg-[#17655f]',

@@ -45,7 +45,7 @@ function layOut(tools: ToolCost[], width: number, height: number): Placed {
   }));
   const root = hierarchy<Tile>({ label: '', children: servers })
     .sum(({ parts }) => (parts ? sumOf(PARTS, (part) => parts[part]) : 0))
-    .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
+    .sort((a, b) => Number(!a.data.tool) - Number(!b.data.tool) || (b.value ?? 0) - (a.value ?? 0));
   return treemap<Tile>()
     .size([width / STRETCH, height])
     .tile(treemapSquarify.ratio(1))

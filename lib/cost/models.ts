@@ -2,7 +2,7 @@ import { LoupeError } from '../errors';
 
 /** Claude 3 to 4.6 share one tokenizer, and 4.7 onward another. */
 export type ClaudeFamily = 'claude-3' | 'claude-4.7';
-export type TokenizerFamily = ClaudeFamily | 'o200k';
+type TokenizerFamily = ClaudeFamily | 'o200k';
 
 /** US dollars for a million input tokens. */
 export interface Prices {

@@ -70,6 +70,7 @@ function likeness(a: Schema, b: Schema): number {
 
 /** The branch that `a` became. Among equals, it is the one in the same place. */
 function counterpart(a: Schema, samePlace: Schema | undefined, branches: Schema[]): Schema | undefined {
+  if (samePlace && likeness(a, samePlace) === likeness(a, a) && covers(samePlace, a)) return samePlace;
   let best: { branch: Schema; score: number } | undefined;
   for (const branch of branches.filter((b) => covers(b, a) || covers(a, b))) {
     const score = likeness(a, branch) + (branch === samePlace ? 0.5 : 0);

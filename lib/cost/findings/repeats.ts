@@ -16,7 +16,7 @@ import { groupBy } from './finding';
 
 const SENTENCE_CHARS = 50;
 /** A line break alone may only wrap a sentence, unless a list item follows. */
-const SENTENCE_END = /(?<=[.!?。])\s|(?<=。)|\n(?= {0,40}[-*•\d\n])/;
+const SENTENCE_END = /(?<=[.!?]\s|。)|(?<=\n)(?= {0,40}[-*•\d\n])/;
 const SCHEMA_CHARS = 300;
 /** A repeat counts from this many tools, and this many repeated characters. */
 const REPEATED_IN_TOOLS = 3;
@@ -60,25 +60,25 @@ function repeatedPassages(tools: PricedTool[]): Passage[] {
     .sort((a, b) => repeatedChars(b) - repeatedChars(a));
 }
 
-function withoutSentences(text: string, sentences: string[]): string | undefined {
-  const rest = sentences.reduce(
-    (left, sentence) => left.replace(`${sentence} `, '').replace(sentence, ''),
-    text,
-  );
-  return rest.trim() || undefined;
+function withoutSentences(text: string, sentences: Set<string>): string | undefined {
+  const kept = text.split(SENTENCE_END).filter((part) => !sentences.has(part.trim()));
+  return kept.join('').trim() || undefined;
 }
 
 export const repeatedText: Check = ({ tools }) =>
   repeatedPassages(tools)
     .slice(0, REPORTED_PER_SERVER)
     .map(({ sentences, holders }) => {
+      const removed = new Set(sentences);
+      const texts = new Set(holders.map(({ text }) => text));
+      const shortened = new Map([...texts].map((text) => [text, withoutSentences(text, removed)]));
       const editsByTool = new Map<PricedTool, Edit[]>();
       for (const [owner, descriptions] of groupBy(holders, (holder) => holder.owner))
         editsByTool.set(
           owner,
           descriptions.map((each) => ({
             path: descriptionPath(each),
-            value: withoutSentences(each.text, sentences),
+            value: shortened.get(each.text),
           })),
         );
       const movedText = sentences.join(' ');

@@ -3,7 +3,7 @@ import { LoupeError } from '../../errors';
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-export type Category = 'waste' | 'design' | 'caching' | 'trust';
+type Category = 'waste' | 'design' | 'caching' | 'trust';
 
 export interface Rule {
   category: Category;

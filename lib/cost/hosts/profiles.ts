@@ -102,16 +102,6 @@ export type ProfileId = keyof typeof HOST_PROFILES;
 
 export const PROFILE_IDS = Object.keys(HOST_PROFILES) as ProfileId[];
 
-export function parseProfile(name: string): ProfileId {
-  const id = PROFILE_IDS.find((known) => known === name);
-  if (id) return id;
-  throw new LoupeError(
-    'usage',
-    `There is no host profile "${name}".`,
-    `Choose one of ${PROFILE_IDS.join(', ')}.`,
-  );
-}
-
 function isAtLeast(version: string, since: string): boolean {
   const parts = version.split('.');
   for (const [index, needed] of since.split('.').entries()) {

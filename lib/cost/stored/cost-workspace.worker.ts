@@ -4,7 +4,7 @@ import { Workspace } from './workspace';
 
 let workspace: Workspace | undefined;
 
-export interface WorkspaceCall {
+interface WorkspaceCall {
   method: keyof Workspace;
   inputs: unknown[];
 }
