@@ -4,7 +4,7 @@ import { ownArguments } from './arguments';
 import { COMMANDS } from './commands';
 import { reportFailure } from './terminal/failure';
 
-const NEEDS_NO_TRACES = ['record', 'demo'];
+const NEEDS_NO_TRACES = ['record', 'demo', 'mock'];
 
 async function parseAndRun(): Promise<void> {
   const program = new Command('mcp-loupe')

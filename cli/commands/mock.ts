@@ -40,7 +40,8 @@ export function define(command: Command): void {
         print(`The mock of ${safe(trace.serverName)}, with ${plural(mock.callCount, 'call')}, is at ${url}`);
         await closed;
       };
-      const isFile = /[./\\]/.test(reference) && existsSync(reference);
-      await (isFile ? withTraceFile(reference, serve, remark) : withTrace(openStore(), reference, serve));
+      if (/[./\\]/.test(reference) && existsSync(reference)) return withTraceFile(reference, serve, remark);
+      await (await import('@/lib/traces/spool/recover')).recoverAtStart();
+      await withTrace(openStore(), reference, serve);
     });
 }

@@ -3,10 +3,9 @@ import { stringifyJson } from '@/lib/json/exact';
 import { type ChosenStep, editablePart } from '@/lib/replay/choices';
 import type { RepeatReport, Tally } from '@/lib/replay/repeat';
 import {
-  type BothRuns,
   type Comparison,
+  describeBoth,
   describeDifference,
-  describeGrowth,
   describeTotals,
   type StepReport,
   type StepStatus,
@@ -33,15 +32,6 @@ function oneLine(text: string): string {
 
 function detail(style: Style, text: string): string {
   return INDENT + paint(style, oneLine(text));
-}
-
-function describeBoth(figures: BothRuns<number>, format: (figure: number) => string): string {
-  const { before, after } = figures;
-  if (before === undefined || after === undefined) return '';
-  const growth = describeGrowth(figures);
-  return format(before) === format(after)
-    ? format(after)
-    : `${format(before)} → ${format(after)}${growth ? ` (${growth})` : ''}`;
 }
 
 function describeFigures({ latencyMs, tokens }: Pick<StepReport, 'latencyMs' | 'tokens'>): string {

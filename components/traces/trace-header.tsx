@@ -6,6 +6,7 @@ import { lengthOfTrace, SOURCE_LABELS } from '@/lib/traces/wording';
 import type { TraceRow } from '@/prisma-free-db/traces';
 import { useApiAction } from '../api/hooks';
 import { ExportMenu } from '../files/export-menu';
+import { ReplayLinks } from '../replay/replay-links';
 import { Badge } from '../ui/badge';
 import { ButtonLink } from '../ui/button';
 import { Toolbar } from '../ui/layout';
@@ -64,6 +65,7 @@ export function TraceHeader({ trace }: { trace: TraceRow }): ReactNode {
 
         {/* What can be done with the whole trace. */}
 
+        <ReplayLinks trace={trace} />
         <ExportMenu trace={trace} />
         <DeleteButton trace={trace} onDeleted={() => router.push('/traces')} />
       </Toolbar>

@@ -18,6 +18,7 @@ export const GROUPS = {
   results: () => import('./results'),
 
   traces: () => import('./traces'),
+  replay: () => import('./replay'),
 };
 
 type Groups = { [Group in keyof typeof GROUPS]: Awaited<ReturnType<(typeof GROUPS)[Group]>>['procedures'] };

@@ -28,6 +28,7 @@ interface HubParts {
 export class Hub {
   readonly questions: Questions;
   readonly #connections = new Map<string, Connection>();
+  readonly #guests = new Map<Connection, Promise<void>>();
   readonly #activity = new Map<Call, Activity>();
 
   constructor(private readonly parts: HubParts) {
@@ -83,8 +84,18 @@ export class Hub {
     await Promise.allSettled([...serverIds].map((serverId) => this.connect(serverId)));
   }
 
+  /** Ends this connection with the dashboard too, though it is no server's own. `work` is what uses it. */
+  adopt(connection: Connection, work: Promise<void>): void {
+    this.#guests.set(connection, work);
+    void work.finally(() => this.#guests.delete(connection));
+  }
+
   async close(): Promise<void> {
-    await Promise.allSettled([...this.#connections.keys()].map((serverId) => this.disconnect(serverId)));
+    const guests = [...this.#guests].flatMap(([connection, work]) => [connection.close(), work]);
+    await Promise.allSettled([
+      ...guests,
+      ...[...this.#connections.keys()].map((serverId) => this.disconnect(serverId)),
+    ]);
   }
 
   #open({ id: serverId, name: serverName, config }: CatalogEntry): Connection {

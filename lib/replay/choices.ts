@@ -2,7 +2,11 @@ import { placeholdersIn } from '../credentials/placeholders';
 import { LoupeError } from '../errors';
 import { stringifyJson } from '../json/exact';
 import { asObject, type JsonObject } from '../json/value';
+import { LEGACY_ONLY_METHODS } from './eras';
 import { type Plan, type PlanStep, withSources } from './plan';
+import { listFieldOf } from './steps';
+
+const READING_METHODS = new Set(['resources/read', 'prompts/get', 'completion/complete']);
 
 /** What the user changed in a plan. Steps are named by their numbers. */
 export interface Choices {
@@ -20,6 +24,14 @@ export interface ChosenStep extends PlanStep {
   /** Why it will not be sent. */
   skipped?: string;
   isEdited?: boolean;
+}
+
+/** The name under which a step needs consent: its tool's, or its method's when that may do more than read. */
+export function toolOf({ method, sent }: PlanStep): string | undefined {
+  if (method === 'tools/call') return String(sent.name);
+  return READING_METHODS.has(method) || LEGACY_ONLY_METHODS.has(method) || listFieldOf(method)
+    ? undefined
+    : method;
 }
 
 function takesArguments({ method }: PlanStep): boolean {
@@ -60,9 +72,9 @@ export function chooseSteps(
       const value = values.get(step.number);
       const chosen = value ? edited(step, value) : step;
       const leftOut = included.has(step.number) ? undefined : step.leftOut;
-      const isSkipped =
-        skipped.has(step.number) || (step.method === 'tools/call' && skipTools.includes(step.name ?? ''));
-      const reason = isSkipped ? 'It was left out of the plan.' : leftOut;
+      const isToolSkipped = skipTools.includes(toolOf(step) ?? '');
+      const byTool = isToolSkipped ? 'Its tool may not be called.' : leftOut;
+      const reason = skipped.has(step.number) ? 'It was left out of the plan.' : byTool;
       return reason ? { ...chosen, skipped: reason } : chosen;
     });
 }
@@ -70,8 +82,10 @@ export function chooseSteps(
 /** How often each tool will be called. */
 export function toolCallsIn(steps: ChosenStep[]): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const { method, name, skipped } of steps)
-    if (method === 'tools/call' && !skipped) counts.set(name ?? '', (counts.get(name ?? '') ?? 0) + 1);
+  for (const step of steps) {
+    const tool = step.skipped ? undefined : toolOf(step);
+    if (tool !== undefined) counts.set(tool, (counts.get(tool) ?? 0) + 1);
+  }
   return counts;
 }
 

@@ -84,6 +84,12 @@ function addDifferences(report: StepReport, documents: Documents, context: Conte
   const isIgnored = ignoredBy(rules, documents.before, documents.after);
   const excused: Difference[] = [];
   const onChange = (change: Change): void => {
+    // A definition may name the old value as an example, which no mapping changes.
+    const isOnlyMapped =
+      typeof change.after === 'string' &&
+      change.after !== change.before &&
+      context.mapper.text(change.after) === change.before;
+    if (isOnlyMapped && listFieldOf(report.method)) return;
     const variation = variationOf(change, context.runs);
     const verdict = isIgnored(change) ? { excuse: 'ignored' as const } : variation && judge(variation);
     const isListed = verdict?.excuse

@@ -105,3 +105,13 @@ export function describeGrowth({ before, after }: BothRuns<number>): string | un
   const percent = Math.round(((after - before) / before) * 100);
   return percent === 0 ? undefined : `${percent > 0 ? '+' : '−'}${Math.abs(percent)}%`;
 }
+
+/** Such as `12 ms → 30 ms (+150%)`, or one figure where both read the same. */
+export function describeBoth(figures: BothRuns<number>, format: (figure: number) => string): string {
+  const { before, after } = figures;
+  if (before === undefined || after === undefined) return '';
+  const growth = describeGrowth(figures);
+  return format(before) === format(after)
+    ? format(after)
+    : `${format(before)} → ${format(after)}${growth ? ` (${growth})` : ''}`;
+}

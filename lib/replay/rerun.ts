@@ -86,6 +86,10 @@ export class Rerun {
     };
   }
 
+  get stepsInAll(): number {
+    return this.request.steps.length * (this.request.repetition?.rounds ?? 1);
+  }
+
   async run(connection: Connection, { signal, onStep }: RerunWatcher = {}): Promise<RerunLog> {
     const { plan, steps, server, mayCall, repetition } = this.request;
     const { revision } = await connection.ready();

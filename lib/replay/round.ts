@@ -5,7 +5,7 @@ import { type Credential, fillPlaceholders } from '../credentials/placeholders';
 import { messageOf } from '../errors';
 import { asArray, type JsonObject, valueAt } from '../json/value';
 import { isModern } from '../protocol/revisions';
-import type { ChosenStep } from './choices';
+import { type ChosenStep, toolOf } from './choices';
 import { mapLeaves } from './documents';
 import { LEGACY_ONLY_METHODS } from './eras';
 import { LiveHandles, type soughtHandles } from './handles/live-handles';
@@ -60,8 +60,8 @@ export class Round {
 
   #reasonNotToSend(step: ChosenStep): string | undefined {
     const { connection, mayCall } = this.setting;
-    const tool = step.name ?? '';
-    if (step.method === 'tools/call' && !mayCall(tool)) return `There is no consent to call ${tool}.`;
+    const tool = toolOf(step);
+    if (tool !== undefined && !mayCall(tool)) return `There is no consent to call ${tool}.`;
     const isGone = LEGACY_ONLY_METHODS.has(step.method) && isModern(connection.link.identity?.revision);
     return isGone ? `The server's revision has no ${step.method}.` : undefined;
   }

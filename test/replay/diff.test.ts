@@ -92,6 +92,7 @@ describe('timestamps', () => {
     node: (date) => `modified: ${date}`,
     locale: (date) => date.toLocaleString('en-US'),
     clock: (date) => `created at ${date.toLocaleTimeString('en-US')}.`,
+    name: (date) => `backup-${+date}.zip`,
     milliseconds: (date) => +date,
     seconds: (date) => +date / 1000 + 0.25,
   };

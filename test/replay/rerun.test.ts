@@ -230,6 +230,22 @@ test('a reordered list does not make a rerun delete another record', async () =>
   expect(steps[1]).toMatchObject({ status: 'same', differences: [{ path: '$.content[0].text.deleted' }] });
 });
 
+test('a method that may do more than read needs consent too', async () => {
+  const trace = await record(stdio(testServer('notes')), (_call, connection) =>
+    connection.request('notes/purge'),
+  );
+  expect((await cli(['replay', trace])).stderr).toContain('--allow TOOL for each of: notes/purge');
+  expect((await replay(trace, ['--allow', 'notes/purge'])).statuses).toEqual(['same']);
+});
+
+test("a mapped value may stay as it was in a tool's definition", async () => {
+  const trace = await record(stdio(demoServer), async (call, connection) => {
+    await connection.list('tools');
+    await call('add_order_note', { orderId: 'ORD-1001', text: 'Fragile' });
+  });
+  expect((await replay(trace, ['--yes', '--map', 'ORD-1001=ORD-1002'])).faults).toEqual([]);
+});
+
 test('a recorded answer serves its question in either era, and no other question', async () => {
   const trace = await record(stdio(testServer('notes')), (call) => call('wipe'), [
     { action: 'accept', content: {} },

@@ -22,6 +22,16 @@ export interface Runs {
 
 type Names = Pick<Swap, 'key' | 'parentKey'>;
 
+/** A word may lead up to the time, as in `backup-1799170000`. */
+function areOwnTimes(before: string, after: string, runs: Runs): boolean {
+  const lead = /^[A-Za-z]+[_-]/.exec(before)?.[0] ?? '';
+  return (
+    after.startsWith(lead) &&
+    fallsWithin(before.slice(lead.length), runs.before) &&
+    fallsWithin(after.slice(lead.length), runs.after)
+  );
+}
+
 function compareWords(before: string, after: string, names: Names, runs: Runs): Variation | undefined {
   const [old, fresh] = [piecesOf(before), piecesOf(after)];
   if (old.length !== fresh.length) return undefined;
@@ -31,7 +41,7 @@ function compareWords(before: string, after: string, names: Names, runs: Runs): 
     const other = fresh[index] ?? '';
     if (hasPlaceholder(piece) || hasPlaceholder(other)) variation.isMasked = true;
     else if (piece === other) continue;
-    else if (fallsWithin(piece, runs.before) && fallsWithin(other, runs.after)) variation.hasTimestamp = true;
+    else if (areOwnTimes(piece, other, runs)) variation.hasTimestamp = true;
     else {
       const context = isProse
         ? { key: `${old[index - 4] ?? ''} ${old[index - 2] ?? ''}`, parentKey: '' }
