@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { createServer, type IncomingMessage } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Loupe } from '@/lib/api/procedure';
 import { Hub } from '@/lib/connections/hub';
 import { foreignRequestReason, isSameToken, listenOnLoopback } from '@/lib/runtime/loopback';
@@ -15,6 +16,7 @@ import { builtPages, developmentPages } from './pages';
 import { Push } from './push';
 
 const POLL_MS = 250;
+const RECOVERY_RETRY_MS = 10_000;
 const RECOVERY_LIMIT_MS = 3_600_000;
 
 export interface Dashboard {
@@ -75,7 +77,9 @@ function watchOtherWriters({ store, announce }: Loupe, push: Push): void {
   let isRecovering = false;
   const recover = async (): Promise<void> => {
     isRecovering = true;
-    await recovery.run('recover', undefined, { timeoutMs: RECOVERY_LIMIT_MS }).catch(() => {});
+    await recovery
+      .run('recover', undefined, { timeoutMs: RECOVERY_LIMIT_MS })
+      .catch(() => sleep(RECOVERY_RETRY_MS, undefined, { ref: false }));
     isRecovering = false;
   };
   setInterval(() => {

@@ -1,7 +1,8 @@
 import { mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { freshSandbox, startProxy } from '../recorder/support';
+import { startProxy } from '../recorder/support';
+import { testSandbox } from '../support/per-test';
 import type { Sandbox } from '../support/sandbox';
 import { startHttpDemo, startHttpEverything } from '../support/servers';
 import { runHarness } from './harness';
@@ -31,7 +32,7 @@ test.each([
   ['demo', '2025-11-25'],
   ['everything', '2025-11-25'],
 ] as const)('the %s server has the same outcomes for %s through the proxy', async (name, revision) => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const server = await SERVERS[name](sandbox);
   onTestFinished(server.stop);
   const proxy = await startProxy(sandbox, server.url);

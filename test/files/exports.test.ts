@@ -5,8 +5,9 @@ import type { Har } from 'har-format';
 import { expect, test } from 'vitest';
 import { harPieces } from '@/lib/traces/files/har';
 import { otlpLines } from '@/lib/traces/files/otlp';
-import { freshSandbox, scriptedServer } from '../recorder/support';
+import { scriptedServer } from '../recorder/support';
 import { runCli } from '../support/cli';
+import { testSandbox } from '../support/per-test';
 import { fileOf, fixture, HEADER, importPath, importText, linesOf, message, store } from './support';
 
 const require = createRequire(import.meta.url);
@@ -128,7 +129,7 @@ test('spans are sent to a collector, and its refusal is reported', async () => {
     response.writeHead(headers['x-team'] ? 200 : 401).end(),
   );
   const args = ['traces', 'export', fileOf(overStdio), '--endpoint', collector.origin];
-  expect(await runCli(freshSandbox(), [...args, '-H', 'X-Team: a'])).toMatchObject({
+  expect(await runCli(testSandbox(), [...args, '-H', 'X-Team: a'])).toMatchObject({
     code: 0,
     stderr: 'Sent 3 spans.\n',
   });
@@ -136,7 +137,7 @@ test('spans are sent to a collector, and its refusal is reported', async () => {
     { url: '/v1/traces', headers: { 'content-type': 'application/x-protobuf' } },
   ]);
   expect(collector.seen[0].body.includes(Buffer.from(TRACE_ID, 'hex'))).toBe(true);
-  expect(await runCli(freshSandbox(), args)).toMatchObject({
+  expect(await runCli(testSandbox(), args)).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('Unauthorized'),
   });

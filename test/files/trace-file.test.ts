@@ -4,8 +4,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withTrace } from '@/lib/traces/resolve';
 import { payloadOf } from '@/lib/wire/lines';
-import { freshSandbox } from '../recorder/support';
+import { testSandbox } from '../recorder/support';
 import { runCli } from '../support/cli';
+import { testSandbox } from '../support/per-test';
 import { demoServer } from '../support/servers';
 import { fileOf, fixture, HEADER, importPath, importText, linesOf, message, store } from './support';
 
@@ -179,7 +180,7 @@ test("two files open side by side as imports, in stores that go away, and the us
 });
 
 test('a real session goes from one store to another by the command line, byte for byte', async () => {
-  const [here, there] = [freshSandbox(), freshSandbox()];
+  const [here, there] = [testSandbox(), testSandbox()];
   await runCli(here, ['call', 'get_order', '--args', '{"orderId":"ORD-1001"}', '--', ...demoServer]);
   const { stdout: file } = await runCli(here, ['traces', 'export', 'last']);
   expect(file).toContain('Folding loupe');

@@ -3,8 +3,11 @@ import type { ServerResponse } from 'node:http';
 import { expect, test } from 'vitest';
 import { META } from '@/lib/protocol/revisions';
 import { runCli } from '../support/cli';
+import { serveWebSocket } from '../support/http-servers';
+import { forThisTest, testSandbox } from '../support/per-test';
 import { freePort } from '../support/processes';
-import { freshSandbox, hostOf, recordedTraces, replyWith, scriptedServer, startRecorder } from './support';
+import { testServer } from '../support/servers';
+import { hostOf, recordedTraces, replyWith, scriptedServer, startRecorder } from './support';
 
 const _meta = { [META.protocolVersion]: '2026-07-28', [META.clientCapabilities]: {} };
 
@@ -51,7 +54,7 @@ test('piped messages go in order with the session, the version and the headers, 
     'X-Depot: 4',
   ];
   const env = { ADDRESS: server.url, LOGIN: 'dummy-login', ZONE: 'north' };
-  const { stdout, stderr, code } = await runCli(freshSandbox(), ['record', ...args], { input, env });
+  const { stdout, stderr, code } = await runCli(testSandbox(), ['record', ...args], { input, env });
   expect([code, stderr]).toEqual([0, '']);
   expect(stdout.split('\n')).toEqual([
     expect.stringContaining('2025-06-18'),
@@ -73,7 +76,7 @@ test('piped messages go in order with the session, the version and the headers, 
 });
 
 test('a session that the server forgot is opened anew, unseen by the host', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const server = await legacyServer();
   const host = hostOf(startRecorder(sandbox, [server.url]));
   await host.ask('initialize');
@@ -103,7 +106,7 @@ test('arguments are mirrored in headers, even for a tool that the host never lis
       return replyWith(response, { id, error: { code: -32020, message: 'Mismatch' } }, {}, 400);
     replyWith(response, { id, result: { to: headers['mcp-param-region'], name: headers['mcp-name'] } });
   });
-  const host = hostOf(startRecorder(freshSandbox(), [server.url]));
+  const host = hostOf(startRecorder(testSandbox(), [server.url]));
   for (const [id, region] of ['east', 'west'].entries()) {
     host.send({ id, method: 'tools/call', params: { name: 'ship', arguments: { region }, _meta } });
     expect(await host.next()).toMatchObject({ id, result: { to: region, name: 'ship' } });
@@ -117,7 +120,7 @@ test('arguments are mirrored in headers, even for a tool that the host never lis
 });
 
 test('a modern request is cancelled by closing its response', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   let open: ServerResponse | undefined;
   const server = await scriptedServer((_, response) => (open = response));
   const host = hostOf(startRecorder(sandbox, [server.url]));
@@ -131,7 +134,7 @@ test('a modern request is cancelled by closing its response', async () => {
 });
 
 test('a server that cannot be reached gives the host an error that says why', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const host = hostOf(startRecorder(sandbox, [`http://127.0.0.1:${await freePort()}/mcp`]));
   for (const _ of [1, 2])
     expect((await host.ask('initialize')).error).toEqual({
@@ -145,7 +148,7 @@ test('a server that cannot be reached gives the host an error that says why', as
 });
 
 test('SIGTERM loses nothing, even when the server will not answer the goodbye', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const server = await scriptedServer(
     ({ message: { id } }, response) =>
       id && replyWith(response, { id, result: {} }, { 'Mcp-Session-Id': 's' }),
@@ -155,4 +158,18 @@ test('SIGTERM loses nothing, even when the server will not answer the goodbye', 
   child.kill('SIGTERM');
   await once(child, 'exit');
   expect(await recordedTraces(sandbox)).toMatchObject([{ ending: 'closed', calls: [{ status: 'ok' }] }]);
+});
+
+test('a WebSocket server is bridged too, and greeted again after a drop', async () => {
+  const sandbox = testSandbox();
+  const server = await forThisTest(serveWebSocket(sandbox, testServer('load')));
+  const host = hostOf(startRecorder(sandbox, [server.url]));
+  await host.ask('initialize');
+  server.dropAll();
+  // A call that was under way when it dropped gets an error, and is not sent again.
+  const echo = async () => (await host.call('echo', { message: 'again' })).result?.content[0].text;
+  await expect.poll(echo).toBe('ECHO:again');
+  await host.hangUp();
+  const [{ calls }] = await recordedTraces(sandbox);
+  expect(calls.filter(({ method }) => method === 'initialize')).toHaveLength(2);
 });

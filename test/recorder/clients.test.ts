@@ -7,9 +7,10 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { CreateMessageRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, onTestFinished, test } from 'vitest';
 import { cliPath, runCli } from '../support/cli';
+import { testSandbox } from '../support/per-test';
 import type { Sandbox } from '../support/sandbox';
 import { demoServer, npmServer, startHttpDemo, startHttpEverything } from '../support/servers';
-import { freshSandbox, recordedTraces, startProxy } from './support';
+import { recordedTraces, startProxy } from './support';
 
 /** A command, or a URL. */
 type Route = string[] | string;
@@ -105,7 +106,7 @@ async function remoteRoutes(sandbox: Sandbox, server: { url: string; stop: () =>
 }
 
 test('an SDK 1.x client sees the same on stdio', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const direct = await oldHost(sandbox, npmServer('everything'));
   expect(JSON.stringify(direct.sampled)).toContain('sampled');
   expect(await oldHost(sandbox, [...recorder, '--', ...npmServer('everything')])).toEqual(direct);
@@ -115,7 +116,7 @@ test('an SDK 1.x client sees the same on stdio', async () => {
 test.each(['streamableHttp', 'sse'] as const)(
   'an SDK 1.x client sees the same of %s, by proxy or bridge',
   async (mode) => {
-    const sandbox = freshSandbox();
+    const sandbox = testSandbox();
     const { direct, proxy, bridge } = await remoteRoutes(sandbox, await startHttpEverything(sandbox, mode));
     const expected = await oldHost(sandbox, direct);
     const routes = [proxy.url, proxy.url, bridge];
@@ -128,7 +129,7 @@ test.each(['streamableHttp', 'sse'] as const)(
 );
 
 test('an SDK 2.x client sees the same of a modern server on stdio', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const direct = await newHost(sandbox, demoServer);
   expect(direct).toMatchObject({ revision: '2026-07-28', firstProgress: 1 });
   expect(await newHost(sandbox, [...recorder, '--', ...demoServer])).toEqual(direct);
@@ -136,7 +137,7 @@ test('an SDK 2.x client sees the same of a modern server on stdio', async () => 
 });
 
 test('an SDK 2.x client sees the same of modern HTTP, by proxy or bridge', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const { direct, proxy, bridge } = await remoteRoutes(sandbox, await startHttpDemo(sandbox));
   const [expected, ...others] = await Promise.all(
     [direct, proxy.url, bridge].map((route) => newHost(sandbox, route)),
@@ -148,7 +149,7 @@ test('an SDK 2.x client sees the same of modern HTTP, by proxy or bridge', async
 });
 
 test('an SDK 2.x client falls back to a legacy server, by proxy or bridge', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const { direct, proxy, bridge } = await remoteRoutes(
     sandbox,
     await startHttpEverything(sandbox, 'streamableHttp'),

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { EXPORT_FORMATS } from '@/lib/traces/files/export-formats';
 import { runCli } from '../support/cli';
+import { testSandbox } from '../support/per-test';
 import type { Sandbox } from '../support/sandbox';
 import {
   everyStoredByte,
-  freshSandbox,
   hostOf,
   recordedTraces,
   replyWith,
@@ -29,7 +29,7 @@ async function expectNowhere(sandbox: Sandbox, secret: RegExp) {
 }
 
 test("a command's secrets reach the host, and neither the store nor an export", async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const leaky = script(`process.stdin.on('data', () => {
     const all = JSON.stringify([process.argv, process.env.DEPOT_API_KEY, process.env.DATABASE_URL]);
     process.stderr.write(Buffer.concat([Buffer.from([255]), Buffer.from(process.env.DEPOT_API_KEY + '\\n')]));
@@ -43,7 +43,7 @@ test("a command's secrets reach the host, and neither the store nor an export", 
 });
 
 test("a host's own token and the server's cookie stay out of a proxy's trace", async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const server = await scriptedServer(({ headers }, response) =>
     replyWith(
       response,
@@ -68,7 +68,7 @@ test("a host's own token and the server's cookie stay out of a proxy's trace", a
 });
 
 test("a bridge's header and URL secrets stay out, with the login that it makes of the URL", async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const server = await scriptedServer(({ url, headers }, response) =>
     replyWith(response, { id: 1, result: { url, headers } }),
   );

@@ -13,12 +13,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { runCli } from '../support/cli';
 import { startDashboard } from '../support/dashboard';
+import { testSandbox } from '../support/per-test';
 import { stop, waitForOutput } from '../support/processes';
 import type { Sandbox } from '../support/sandbox';
 import { testServer } from '../support/servers';
 import {
   everyStoredByte,
-  freshSandbox,
   hostOf,
   openSandboxStore,
   recordedTraces,
@@ -40,7 +40,7 @@ function emptyStore(sandbox: Sandbox) {
 }
 
 test('eight recorders at once, on a store that does not exist yet, lose nothing', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const session = async (number: number) => {
     const child = startRecorder(sandbox, ['--name', `server-${number}`, ...load]);
     const stderr = text(child.stderr);
@@ -62,7 +62,7 @@ test('eight recorders at once, on a store that does not exist yet, lose nothing'
 });
 
 test('the store is sound after repeated SIGKILL in the middle of a flood', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const store = emptyStore(sandbox);
   const traceCount = () => store.prepare('SELECT count(*) FROM traces').pluck().get();
   for (const round of upTo(6)) {
@@ -86,7 +86,7 @@ test('the store is sound after repeated SIGKILL in the middle of a flood', async
 });
 
 test('while the store is locked, events wait masked in an owner-only spool, and then go in by themselves', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const store = emptyStore(sandbox).exec('BEGIN IMMEDIATE');
   const host = hostOf(startRecorder(sandbox, load, { DEPOT_TOKEN: 'planted-value-1' }));
   expect(JSON.stringify(await host.call('echo', { message: 'planted-value-1' }))).toContain(
@@ -105,7 +105,7 @@ test('while the store is locked, events wait masked in an owner-only spool, and 
 });
 
 test("a killed recorder's spool is taken in once, and its answers find their stored requests", async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const store = emptyStore(sandbox);
   const child = startRecorder(sandbox, ['--', 'cat']);
   const host = hostOf(child);
@@ -127,7 +127,7 @@ test("a killed recorder's spool is taken in once, and its answers find their sto
 });
 
 test('a recorder leaves a newer store alone, says so, and its spool is taken in by a dashboard', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const store = emptyStore(sandbox);
   const version = store.pragma('user_version', { simple: true });
   const child = startRecorder(sandbox, load);
@@ -148,7 +148,7 @@ test('a recorder leaves a newer store alone, says so, and its spool is taken in 
 });
 
 test('when nothing can be written it forwards, says so, and marks the gap once it can', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   writeFileSync(sandbox.data, 'a file, where the data folder should be');
   const child = startRecorder(sandbox, load);
   await waitForOutput(child, /No spool file can be written either/);
@@ -172,7 +172,7 @@ test('when nothing can be written it forwards, says so, and marks the gap once i
 });
 
 test('a recorder that could never write still ends as its server did', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   writeFileSync(sandbox.data, '');
   const { stdout, stderr, code } = await runCli(sandbox, ['record', '--', 'cat'], { input: 'hello\n' });
   expect([stdout, code]).toEqual(['hello\n', 0]);
@@ -180,7 +180,7 @@ test('a recorder that could never write still ends as its server did', async () 
 });
 
 test('a running dashboard marks a killed recorder as cut off', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const dashboard = await startDashboard(sandbox);
   onTestFinished(() => dashboard.stop());
   const child = startRecorder(sandbox, load);
@@ -189,4 +189,16 @@ test('a running dashboard marks a killed recorder as cut off', async () => {
   child.kill('SIGKILL');
   await once(child, 'exit');
   await expect.poll(() => storedTraces(sandbox)).toMatchObject([{ ending: 'cut-off', eventCount: 2 }]);
+});
+
+test("a command's trace is spooled too, and the command still succeeds", async () => {
+  const sandbox = testSandbox();
+  const refusesEvents =
+    "CREATE TRIGGER refuse BEFORE INSERT ON events BEGIN SELECT RAISE(ABORT, 'no room'); END";
+  const store = emptyStore(sandbox).exec(refusesEvents);
+  const { code, stderr } = await runCli(sandbox, ['send', 'ping', ...load]);
+  expect([code, stderr]).toEqual([0, expect.stringContaining('Events wait in a spool file')]);
+  store.exec('DROP TRIGGER refuse');
+  const [{ source, ending, calls }] = await recordedTraces(sandbox);
+  expect([source, ending, calls.at(-1)]).toMatchObject(['cli', 'closed', { method: 'ping', status: 'ok' }]);
 });

@@ -7,15 +7,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { rewriteEndpoint } from '@/lib/recorder/proxy/endpoint-rewriter';
 import { runCli } from '../support/cli';
+import { testSandbox } from '../support/per-test';
 import { freePort } from '../support/processes';
-import {
-  everyStoredByte,
-  freshSandbox,
-  recordedTraces,
-  replyWith,
-  scriptedServer,
-  startProxy,
-} from './support';
+import { everyStoredByte, recordedTraces, replyWith, scriptedServer, startProxy } from './support';
 
 const STREAM = { 'Content-Type': 'text/event-stream' };
 const ping = (id = 1) => JSON.stringify({ jsonrpc: '2.0', id, method: 'ping' });
@@ -41,7 +35,7 @@ test('arbitrary bodies, statuses and chunks pass through unchanged', async () =>
     for (const chunk of plan.chunks) response.write(chunk);
     response.end();
   });
-  const proxy = await startProxy(freshSandbox(), server.url);
+  const proxy = await startProxy(testSandbox(), server.url);
   const piece = fc.oneof(
     fc.uint8Array(),
     fc.constantFrom('id: 4\nretry: 9\n', 'data: {}\r\n\r\n', ': hi\n\n').map(Buffer.from),
@@ -67,7 +61,7 @@ test('arbitrary bodies, statuses and chunks pass through unchanged', async () =>
 });
 
 test('the session and version headers reach the server, and DELETE ends the trace', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const server = await scriptedServer(({ method, message, headers }, response) => {
     const result = {
       protocolVersion: '2025-06-18',
@@ -90,16 +84,14 @@ test('the session and version headers reach the server, and DELETE ends the trac
     (await recordedTraces(sandbox)).find(
       ({ source, protocolVersion }) => source === 'recorder' && protocolVersion,
     );
-  await expect
-    .poll(session)
-    .toMatchObject({
-      ending: 'closed',
-      calls: [{ method: 'initialize' }, { method: 'tools/list', status: 'ok' }],
-    });
+  await expect.poll(session).toMatchObject({
+    ending: 'closed',
+    calls: [{ method: 'initialize' }, { method: 'tools/list', status: 'ok' }],
+  });
 });
 
 test('a stream is passed on as it comes, and a host that leaves cancels a modern request', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   let open: ServerResponse | undefined;
   const server = await scriptedServer((_, response) =>
     (open = response).writeHead(200, STREAM).flushHeaders(),
@@ -115,7 +107,7 @@ test('a stream is passed on as it comes, and a host that leaves cancels a modern
 });
 
 test('clients of a stateless server may use the same id at once', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const waiting: ServerResponse[] = [];
   const server = await scriptedServer((_, response) => waiting.push(response));
   const proxy = await startProxy(sandbox, server.url);
@@ -132,7 +124,7 @@ test('clients of a stateless server may use the same id at once', async () => {
 });
 
 test('a compressed answer passes as it is, and is recorded readable', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const answer = '{"jsonrpc":"2.0","id":1,"result":{"n":9007199254740993}}';
   const server = await scriptedServer((_, response) =>
     response
@@ -146,7 +138,7 @@ test('a compressed answer passes as it is, and is recorded readable', async () =
 });
 
 test('a server that is down gives 502, and one that breaks off breaks the response', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const down = await startProxy(sandbox, `http://127.0.0.1:${await freePort()}/mcp`);
   const refusal = await send(down.url, ping());
   expect([refusal.statusCode, await text(refusal)]).toEqual([
@@ -164,14 +156,14 @@ test('a server that is down gives 502, and one that breaks off breaks the respon
 
 test('a foreign Host or Origin is refused before the server hears of it', async () => {
   const server = await pong();
-  const proxy = await startProxy(freshSandbox(), server.url);
+  const proxy = await startProxy(testSandbox(), server.url);
   for (const headers of [{ Host: 'elsewhere.test' }, { Origin: 'http://elsewhere.test' }])
     expect((await send(proxy.url, ping(), headers)).statusCode).toBe(403);
   expect(server.seen).toEqual([]);
 });
 
 test('a proxy that adds credentials needs its token, and keeps both to itself', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const server = await pong();
   const proxy = await startProxy(
     sandbox,
@@ -205,7 +197,7 @@ test("the old transport's endpoint and a redirect keep the host behind the proxy
           .end(`: hi\n\nevent: endpoint\ndata: ${server.origin}/messages?session=7\n\n`)
       : response.writeHead(307, { Location: `${server.origin}/mcp/` }).end(),
   );
-  const proxy = await startProxy(freshSandbox(), server.url, '-H', 'X-Zone: north');
+  const proxy = await startProxy(testSandbox(), server.url, '-H', 'X-Zone: north');
   const { origin, search } = new URL(proxy.url);
   expect(await text(await send(proxy.url))).toBe(
     `: hi\n\nevent: endpoint\ndata: ${origin}/messages?session=7&${search.slice(1)}\n\n`,

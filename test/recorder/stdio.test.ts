@@ -6,9 +6,10 @@ import { expect, test } from 'vitest';
 import { isRunning } from '@/lib/runtime/processes';
 import type { TraceEvent } from '@/lib/traces/events';
 import { runCli } from '../support/cli';
+import { testSandbox } from '../support/per-test';
 import { waitForOutput } from '../support/processes';
 import { testServer } from '../support/servers';
-import { freshSandbox, hostOf, mirror, recordedTraces, script, startRecorder } from './support';
+import { hostOf, mirror, recordedTraces, script, startRecorder } from './support';
 
 const bytesOf = ({ raw, rawBase64 = '' }: TraceEvent) =>
   raw === undefined ? Buffer.from(rawBase64, 'base64') : Buffer.from(raw);
@@ -23,7 +24,7 @@ const fragment = fc.oneof(
 );
 
 test('arbitrary bytes in arbitrary chunks pass through unchanged, and are recorded exactly', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const both = script('process.stdin.pipe(process.stdout); process.stdin.pipe(process.stderr)');
   const sizes = fc.array(fc.oneof(fc.integer({ min: 1, max: 7 }), fc.integer({ min: 1, max: 90_000 })), {
     maxLength: 60,
@@ -62,7 +63,7 @@ test('arbitrary bytes in arbitrary chunks pass through unchanged, and are record
 });
 
 test('the exit code, the last words and the unanswered call are passed on and recorded', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const child = startRecorder(sandbox, ['--name', 'fragile', '--', ...testServer('load')]);
   hostOf(child).send({ id: 1, method: 'tools/call', params: { name: 'crash' } });
   const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'close')]);
@@ -74,7 +75,7 @@ test('the exit code, the last words and the unanswered call are passed on and re
 });
 
 test('the server gets its arguments, the folder and the whole environment', async () => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const report = script(
     'console.log(JSON.stringify([process.argv.slice(1), process.cwd(), process.env.ZONE]))',
   );
@@ -88,7 +89,7 @@ test('the server gets its arguments, the folder and the whole environment', asyn
 });
 
 test.each(['SIGINT', 'SIGTERM', 'SIGHUP'] as const)('%s ends both, and nothing is lost', async (signal) => {
-  const sandbox = freshSandbox();
+  const sandbox = testSandbox();
   const child = startRecorder(sandbox, ['--', ...testServer('load')]);
   await hostOf(child).call('flood', { count: 3000 });
   child.kill(signal);
@@ -101,7 +102,7 @@ test.each(['SIGINT', 'SIGTERM', 'SIGHUP'] as const)('%s ends both, and nothing i
 test('a server that handles a signal says goodbye, and chooses its exit code', async () => {
   const polite = script(`process.on('SIGTERM', () => { console.log('bye'); process.exit(7); });
     console.log('ready'); setInterval(() => {}, 1000);`);
-  const child = startRecorder(freshSandbox(), ['--', ...polite]);
+  const child = startRecorder(testSandbox(), ['--', ...polite]);
   const said = waitForOutput(child, /ready\nbye\n/);
   await waitForOutput(child, /ready/);
   child.kill('SIGTERM');
@@ -112,7 +113,7 @@ test('SIGKILL reaches a server that ignores the end of its input', async () => {
   const stubborn = script(
     `process.stdin.on('data', () => console.log(process.pid)); setInterval(() => {}, 1000)`,
   );
-  const child = startRecorder(freshSandbox(), ['--', ...stubborn]);
+  const child = startRecorder(testSandbox(), ['--', ...stubborn]);
   child.stdin.write('\n');
   const pid = Number(await waitForOutput(child, /\d+(?=\n)/));
   child.kill('SIGKILL');
@@ -126,7 +127,7 @@ test('a host that does not read holds the server back, and still gets everything
       if (++count === 1) console.error('started');
       process.stdout.write(line, more);
     })();`);
-  const child = startRecorder(freshSandbox(), ['--', ...gusher]);
+  const child = startRecorder(testSandbox(), ['--', ...gusher]);
   let stderr = '';
   child.stderr.on('data', (chunk) => (stderr += chunk));
   await expect.poll(() => stderr).toContain('started');
@@ -145,7 +146,7 @@ test('a grandchild that keeps the pipes open does not keep the recorder', async 
   const parent =
     script(`const { pid } = require('child_process').spawn('sleep', ['60'], { stdio: 'inherit' });
     console.log(pid); process.exit(3);`);
-  const child = startRecorder(freshSandbox(), ['--', ...parent]);
+  const child = startRecorder(testSandbox(), ['--', ...parent]);
   const [pid, [code]] = await Promise.all([waitForOutput(child, /\d+(?=\n)/), once(child, 'exit')]);
   expect([code, isRunning(Number(pid))]).toEqual([3, true]);
   process.kill(Number(pid));
@@ -158,7 +159,7 @@ test.each([
   [['--listen', '0', '--', ...mirror], /--listen is for a remote server/],
   [['--url-env', 'UNSET_ADDRESS'], /UNSET_ADDRESS is not set/],
 ])('record %j is refused with nothing on stdout', async (args, message) => {
-  const { code, stdout, stderr } = await runCli(freshSandbox(), ['record', ...args]);
+  const { code, stdout, stderr } = await runCli(testSandbox(), ['record', ...args]);
   expect([code, stdout]).toEqual([2, '']);
   expect(stderr).toMatch(message);
 });

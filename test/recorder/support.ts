@@ -14,13 +14,7 @@ import { iterateEvents } from '@/prisma-free-db/events';
 import { listTraces } from '@/prisma-free-db/traces';
 import { runCli, spawnCli } from '../support/cli';
 import { stop, waitForOutput } from '../support/processes';
-import { createSandbox, type Sandbox } from '../support/sandbox';
-
-export function freshSandbox() {
-  const sandbox = createSandbox();
-  onTestFinished(sandbox.remove);
-  return sandbox;
-}
+import type { Sandbox } from '../support/sandbox';
 
 export function script(source: string) {
   return [process.execPath, '-e', source];

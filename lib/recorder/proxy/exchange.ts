@@ -108,7 +108,9 @@ export class Exchange {
     const id = headers['mcp-session-id'];
     if (this.#isGreeting && status < 300)
       sessions.bind(id ? sessionKey(id) : agentKey(this.arrival.headers), this.#session);
-    if (this.arrival.method === 'DELETE' && status < 300) sessions.release(this.#session);
+    const { method, headers: sent } = this.arrival;
+    const hasExpired = method === 'POST' && status === 404 && sent['mcp-session-id'] !== undefined;
+    if (hasExpired || (method === 'DELETE' && status < 300)) sessions.release(this.#session);
   }
 
   async #relay(response: HttpResponse): Promise<void> {

@@ -1,11 +1,18 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { openStore } from '@/lib/runtime/store';
+import { recoverTraces } from '@/lib/traces/spool/recover';
+import { lastTrace } from '@/prisma-free-db/traces';
 import { cliPath } from '../../support/cli';
+import { stop } from '../../support/processes';
 import { testServer } from '../../support/servers';
 import { type BenchCase, median, sideBySide, timed } from '../measure';
 
 const ROUND_TRIPS = 2000;
 const call = { jsonrpc: '2.0', method: 'tools/call', params: { name: 'echo', arguments: { message: 'hi' } } };
+
+const flood = { name: 'flood', arguments: { count: 1e9 } };
 
 const recorder: BenchCase = async ({ sandbox }) => {
   const server = testServer('load');
@@ -37,9 +44,30 @@ const recorder: BenchCase = async ({ sandbox }) => {
     });
     return { name, unit: 'ms' as const, loupe, against: { 'a plain Node pipe': pipe }, target: { atMost } };
   };
+  /** How much earlier than a SIGKILL the stored trace ends, while the server floods. */
+  const lostToSigkill = async () => {
+    const [command, ...args] = commands.loupe;
+    const child = spawn(command, args, { env: sandbox.env });
+    child.stdin.write(`${JSON.stringify({ id: 1, ...call, params: flood })}\n`);
+    await once(child.stdout.resume(), 'data');
+    await sleep(1000);
+    const killedAt = Date.now();
+    await stop(child, 'SIGKILL');
+    await recoverTraces();
+    return killedAt - lastTrace(openStore())!.lastEventAt;
+  };
+  const losses = async () => [await lostToSigkill(), await lostToSigkill(), await lostToSigkill()];
+
   return [
     await row('Recorder, median round trip', 11, ROUND_TRIPS, 1.25),
     await row('Recorder, spawn to first reply', 21, 0, 1.4),
+    {
+      name: 'Recorder, traffic lost to SIGKILL in a flood, worst of 3',
+      unit: 'ms',
+      loupe: Math.max(...(await losses())),
+      against: { 'the limit': 100 },
+      target: { atMost: 1 },
+    },
   ];
 };
 
