@@ -56,6 +56,7 @@ export function applyTheme(theme: Theme): void {
 export function sharedOptions(): monaco.editor.IEditorOptions {
   return {
     automaticLayout: true,
+    bracketPairColorization: { enabled: false },
     editContext: false,
     fixedOverflowWidgets: true,
     fontFamily: getComputedStyle(document.documentElement).getPropertyValue('--font-mono'),

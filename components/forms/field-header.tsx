@@ -16,6 +16,7 @@ interface FieldHeaderProps {
   place: Place;
   value: JsonValue | undefined;
   isGroup: boolean;
+  hasFocus: boolean;
   onChange: (value: JsonValue | undefined) => void;
 }
 
@@ -46,6 +47,7 @@ export function FieldHeader({
   place,
   value,
   isGroup,
+  hasFocus,
   onChange,
 }: FieldHeaderProps): ReactNode {
   const Name = isGroup ? 'span' : 'label';
@@ -69,7 +71,7 @@ export function FieldHeader({
         {firstOf(field.parts, 'deprecated') && <Badge tone="warn">deprecated</Badge>}
       </div>
       {states.length > 0 && (
-        // One tab stop for the field: these are reached with the arrow keys, from the first.
+        // Tab goes from box to box. Shift+Tab from a box reaches these, and the arrow keys move among them.
         <div
           role="toolbar"
           aria-describedby={`${id}-name`}
@@ -81,7 +83,7 @@ export function FieldHeader({
               key={state.label}
               type="button"
               title={state.hint}
-              tabIndex={index === 0 ? 0 : -1}
+              tabIndex={index === 0 && (isGroup || hasFocus) ? 0 : -1}
               aria-pressed={sameValue(state.value, value)}
               onClick={() => onChange(state.value)}
               className="h-5 cursor-pointer rounded-sm px-1.5 text-xs text-faint hover:bg-hover hover:text-ink aria-pressed:bg-hover aria-pressed:text-ink"

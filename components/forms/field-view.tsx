@@ -60,6 +60,7 @@ export function FieldView(props: FieldProps): ReactNode {
   const { name, pointer, schemas, place, value, issues } = props;
   const id = useId();
   const [lastEdit, setLastEdit] = useState<Settled>();
+  const [hasFocus, setHasFocus] = useState(false);
   const settled = lastEdit && lastEdit.value === value ? lastEdit : undefined;
   const field = resolveField(schemas, value, settled?.branches);
 
@@ -106,31 +107,43 @@ export function FieldView(props: FieldProps): ReactNode {
       data-pointer={pointer}
       role={isGroup && !isBare ? 'group' : undefined}
       aria-labelledby={isGroup && !isBare ? `${id}-name` : undefined}
-      className="flex min-w-0 flex-1 flex-col gap-1"
+      className="flex min-w-0 flex-1 scroll-my-3 flex-col gap-1"
+      onFocus={isGroup ? undefined : () => setHasFocus(true)}
+      onBlur={isGroup ? undefined : () => setHasFocus(false)}
     >
-      {!isBare && <FieldHeader {...{ id, name, field, place, value, isGroup }} onChange={replace} />}
+      {!isBare && (
+        <FieldHeader {...{ id, name, field, place, value, isGroup, hasFocus }} onChange={replace} />
+      )}
       {isGroup && notes}
-      {field.pickers.map((picker, position) => (
-        <Select
-          key={position}
-          aria-label="Variant"
-          aria-describedby={isBare ? undefined : `${id}-name`}
-          value={picker.selected}
-          onChange={(event) => pick(position, Number(event.target.value))}
-          className={clsx('max-w-full self-start bg-sunken font-medium', isBare && 'mb-2')}
-        >
-          {picker.labels.map((label, branch) => (
-            <option key={label} value={branch}>
-              {label}
-            </option>
-          ))}
-        </Select>
-      ))}
       <div
-        className={clsx('flex min-w-0 flex-col', isGroup && !isBare && 'mt-0.5 ml-0.5 border-l-2 pl-3')}
-        onBlur={settled?.asJson ? () => setLastEdit({ ...settled, asJson: false }) : undefined}
+        className={clsx('flex gap-1', isGroup || control === 'json' ? 'flex-col' : 'flex-wrap items-start')}
       >
-        <ControlView {...props} control={control} field={field} input={input} onChange={edit} />
+        {field.pickers.map((picker, position) => (
+          <Select
+            key={position}
+            aria-label="Variant"
+            aria-describedby={isBare ? undefined : `${id}-name`}
+            value={picker.selected}
+            onChange={(event) => pick(position, Number(event.target.value))}
+            className={clsx('max-w-full self-start bg-sunken font-medium', isBare && 'mb-2')}
+          >
+            {picker.labels.map((label, branch) => (
+              <option key={label} value={branch}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        ))}
+        <div
+          className={clsx(
+            'flex flex-col',
+            isGroup ? 'min-w-0' : 'min-w-24 flex-1',
+            isGroup && !isBare && 'mt-0.5 ml-0.5 border-l-2 pl-3',
+          )}
+          onBlur={settled?.asJson ? () => setLastEdit({ ...settled, asJson: false }) : undefined}
+        >
+          <ControlView {...props} control={control} field={field} input={input} onChange={edit} />
+        </div>
       </div>
       {!isGroup && notes}
     </div>

@@ -31,7 +31,7 @@ export function TextControl({
     const { form } = event.currentTarget;
     if (!isPlainEnter || isProse || event.defaultPrevented || !form) return;
     event.preventDefault();
-    form.requestSubmit();
+    if (!event.repeat) form.requestSubmit();
   };
 
   return (

@@ -113,7 +113,9 @@ export function BlockView({ block, call, highlight, hit, fills, onReadResource }
               {FORM_LABELS[option]}
             </Button>
           ))}
-          {block.kind === 'text' && block.text !== undefined && <CopyButton text={block.text} />}
+          {block.kind === 'text' && (
+            <CopyButton text={block.text ?? (async () => (await fileOf(block, call)).text())} />
+          )}
           {block.kind !== 'link' && (
             <IconButton
               icon={Download}

@@ -78,7 +78,7 @@ export function Comparison({ before, after, onClose }: ComparisonProps): ReactNo
     <div className="flex min-h-0 flex-1 flex-col">
       <Toolbar className="pr-1.5">
         <h3 className="mr-auto truncate text-sm">
-          From <span className="text-bad">− the chosen call</span> to{' '}
+          From <span className="text-bad">− the other call</span> to{' '}
           <span className="text-good">+ this result</span>
         </h3>
         <IconButton icon={X} label="Close the comparison" onClick={onClose} />

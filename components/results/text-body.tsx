@@ -41,6 +41,7 @@ export function TextBody({ block, form, call, highlight, reveal, className }: Te
           call={call}
           pointer={pointer}
           asTree={form === 'json'}
+          firstWindow={(form === 'json') === (block.form === 'json') ? block.firstWindow : undefined}
           reveal={reveal}
         />
       )

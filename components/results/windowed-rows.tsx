@@ -21,6 +21,7 @@ interface WindowedRowsProps {
   call: CallRef;
   pointer: string;
   asTree: boolean;
+  firstWindow?: RowWindow;
   label: string;
   highlight?: string;
   reveal?: string | number;
@@ -32,6 +33,7 @@ export function WindowedRows({
   call,
   pointer,
   asTree,
+  firstWindow,
   label,
   highlight,
   reveal,
@@ -54,16 +56,17 @@ export function WindowedRows({
 
   const problem = upper.error ?? lower.error;
   if (problem) return <ProblemView problem={problem} className="m-3" />;
-  if (!upper.data) return <Loading />;
+  const top = upper.data ?? firstWindow;
+  if (!top) return <Loading />;
   const rowIn = (window: RowWindow | undefined, index: number): RowWindow['rows'][number] | undefined =>
     window?.rows[index - window.start];
   // The row to reveal is only meaningful once the list has the length of the same layout.
-  const isRevealed = reveal !== undefined && revealing.data?.count === upper.data.count;
+  const isRevealed = reveal !== undefined && revealing.data?.count === top.count;
 
   return (
     <VirtualList
       label={label}
-      count={upper.data.count}
+      count={top.count}
       rowHeight={asTree ? JSON_ROW_HEIGHT : 18}
       selected={isRevealed ? revealing.data?.revealed : undefined}
       onRange={(start, end) => setRange({ start, end })}
@@ -71,7 +74,7 @@ export function WindowedRows({
       className={clsx('font-mono text-xs whitespace-pre', className)}
     >
       {(index) => {
-        const row = rowIn(upper.data, index) ?? rowIn(lower.data, index);
+        const row = rowIn(top, index) ?? rowIn(lower.data, index);
         if (row === undefined) return <span className="h-2 w-64 rounded-sm bg-hover" />;
         if (typeof row !== 'string') return <JsonRowView row={row} highlight={highlight} onToggle={toggle} />;
         return (

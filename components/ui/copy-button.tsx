@@ -6,12 +6,12 @@ export function CopyButton({
   text,
   label = 'Copy',
 }: {
-  text: string | (() => string);
+  text: string | (() => string | Promise<string>);
   label?: string;
 }): ReactNode {
   const [copied, setCopied] = useState(false);
   const copy = async (): Promise<void> => {
-    await navigator.clipboard.writeText(typeof text === 'string' ? text : text());
+    await navigator.clipboard.writeText(typeof text === 'string' ? text : await text());
     setCopied(true);
     setTimeout(() => setCopied(false), 1500);
   };

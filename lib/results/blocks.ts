@@ -2,6 +2,7 @@ import { excerpt } from '../format';
 import { stringifyJson, tryParseJson } from '../json/exact';
 import { canOpen, isContainer } from '../json/rows';
 import { asArray, asNumber, asString, type JsonValue, valueAt } from '../json/value';
+import type { RowWindow } from './windows';
 
 interface BlockBase {
   /** Where its payload is in the response. */
@@ -17,6 +18,8 @@ export interface TextBlock extends BlockBase {
   kind: 'text';
   /** Absent when it is too long to travel whole. */
   text?: string;
+  /** The first rows of a text that is absent, in its `form`. They save the page a round trip. */
+  firstWindow?: RowWindow;
   length: number;
   /** The way to show it first. */
   form: 'plain' | 'json' | 'markdown';

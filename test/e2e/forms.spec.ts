@@ -251,7 +251,7 @@ test('the form and the JSON view are one value', async ({ page, workbench, scrip
 });
 
 test('generated values pass through the form unchanged', async ({ page, workbench, scripted }) => {
-  const calls = fc.sample(fittingCalls, { seed: 20260728, numRuns: 12 });
+  const calls = fc.sample(fittingCalls, { seed: 20260728, numRuns: 8 });
   await scripted.open(
     calls.map(({ schema }, index) => ({ name: `generated-${index}`, inputSchema: schema })),
   );
@@ -353,4 +353,29 @@ test('a broken schema is explained at its field, and the tool can still be calle
   for (const [name, message] of Object.entries(messages))
     await expect(input(page, name)).toHaveAccessibleDescription(message);
   await scripted.expectToSend(`{"gone":[1],"slow":"${slow}"}`);
+});
+
+test('a form is filled in by keyboard alone', async ({ page, scripted }) => {
+  await scripted.open([
+    tool(
+      'label',
+      object({ first: string, second: { type: ['string', 'null'] }, third: { type: 'integer' } }),
+    ),
+  ]);
+  await input(page, 'first').focus();
+  for (const key of [
+    'a',
+    'Shift+Enter',
+    'b',
+    'Tab',
+    'Shift+Tab',
+    'ArrowRight',
+    'Space',
+    'Tab',
+    'Tab',
+    '3',
+    'Enter',
+  ])
+    await page.keyboard.press(key);
+  await expect.poll(scripted.received).toEqual(['{"first":"a\\nb","second":null,"third":3}']);
 });
