@@ -29,7 +29,7 @@ export interface FieldProps {
 }
 
 /** What ties an input to its label and its notes. */
-export interface InputAttributes {
+interface InputAttributes {
   id: string;
   'aria-describedby': string;
   'aria-invalid': boolean;

@@ -9,7 +9,7 @@ import type { JsonType } from './values';
 
 type Revalidate = (schema: Schema, pointer: string) => Failure[];
 
-export const TYPE_NAMES: Record<JsonType, string> = {
+const TYPE_NAMES: Record<JsonType, string> = {
   string: 'a string',
   number: 'a number',
   integer: 'a whole number',

@@ -10,7 +10,7 @@ import { hasType, isJsonNumber, type JsonType } from './values';
 export type Control = 'text' | 'number' | 'choice' | 'object' | 'list' | 'json';
 
 /** A choice between the branches of a union. */
-export interface Picker {
+interface Picker {
   labels: string[];
   selected: number;
 }

@@ -10,7 +10,7 @@ function within(count: number, least = 0, most = Number.POSITIVE_INFINITY): bool
 }
 
 /** The rules that look at one value and at none of its children. */
-export function fitsOwnRules(schema: Schema, value: JsonValue): boolean {
+function fitsOwnRules(schema: Schema, value: JsonValue): boolean {
   if (schema.never || schema.type?.every((type) => !hasType(value, type))) return false;
   if (typeof value === 'string' && !within(value.length, schema.minLength, schema.maxLength)) return false;
   if (Array.isArray(value) && !within(value.length, schema.minItems, schema.maxItems)) return false;

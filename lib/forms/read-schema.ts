@@ -21,7 +21,7 @@ import {
 } from './schema';
 import { isJsonNumber, JSON_TYPES, type JsonType } from './values';
 
-export const MAX_SCHEMA_DEPTH = 64;
+const MAX_SCHEMA_DEPTH = 64;
 const MAX_SUBSCHEMAS = 20_000;
 
 export interface SchemaDocument {

@@ -9,7 +9,7 @@ import type { Issue } from './issues';
 // string. So the last good value can never be sent in its stead, and the text moves with its list item.
 const MARK = 'unparsed-7f3c9a1e:';
 
-export const MAX_VALUE_DEPTH = 256;
+const MAX_VALUE_DEPTH = 256;
 
 interface Unparsed {
   text: string;
