@@ -14,7 +14,8 @@ import { remark } from './terminal/output';
 
 const CANCEL_GRACE_MS = 1500;
 
-export interface ConnectOptions extends Partial<Pick<ConnectionOptions, 'answerInput' | 'answerRoots' | 'watch'>> {
+export interface ConnectOptions
+  extends Partial<Pick<ConnectionOptions, 'answerInput' | 'answerRoots' | 'watch'>> {
   /** The values of `--answer`. */
   answers?: string[];
   header?: Partial<TraceHeader>;

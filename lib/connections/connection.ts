@@ -147,7 +147,11 @@ export class Connection implements CallHost {
     const support = offersTasks && valueAt(tool, 'execution', 'taskSupport');
     const task = support === 'required' || (support === 'optional' && options.asTask) ? {} : undefined;
     const headers = this.mirrorsHeaders() ? parameterHeaders(tool?.inputSchema, args) : undefined;
-    return this.start('tools/call', { name, arguments: args, task, _meta: options.meta }, { ...options, headers });
+    return this.start(
+      'tools/call',
+      { name, arguments: args, task, _meta: options.meta },
+      { ...options, headers },
+    );
   }
 
   mirrorsHeaders(): boolean {

@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { REVISIONS } from '@/lib/protocol/revisions';
 import { runCli, spawnCli } from '../support/cli';
 import { testSandbox } from '../support/per-test';
-import { stop, waitForOutput } from '../support/processes';
+import { isAlive, stop, waitForOutput } from '../support/processes';
 import { demoServer, testServer } from '../support/servers';
 import { storedTrace } from '../support/stored';
 
@@ -179,13 +178,6 @@ test.runIf(process.platform === 'linux')(
   "ending a connection ends the server's whole process tree",
   async () => {
     const pids: number[] = JSON.parse((await run(['call', 'breed'], awkward('plain'))).stdout);
-    const isAlive = (pid: number) => {
-      try {
-        return !/^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
-      } catch {
-        return false;
-      }
-    };
     expect(pids).toHaveLength(3);
     await expect.poll(() => pids.filter(isAlive)).toEqual([]);
   },

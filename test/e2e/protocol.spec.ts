@@ -126,7 +126,7 @@ test('a 2026-only server asks in rounds, while a task runs beside it', async ({
 }) => {
   const shop = await startHttpDemo(sandbox, '--modern-only');
   const traceId = await workbench.open('shop', { transport: 'http', url: shop.url });
-  await expect(page.getByText('io.modelcontextprotocol/tasks')).toBeVisible();
+  await expect(page.getByText('io.modelcontextprotocol/tasks', { exact: true })).toBeVisible();
   await workbench.choose('export_sales');
   await type(page, 'seconds', '500');
   await workbench.run();
