@@ -26,7 +26,7 @@ async function parseAndRun(): Promise<void> {
 export async function runProgram(): Promise<void> {
   // As in `mcp-loupe list … | head`: the reader has all that it wants.
   process.stdout.on('error', () => {});
-  await parseAndRun().catch((error) => {
+  await parseAndRun().catch(async (error) => {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
     else reportFailure(error);
   });
