@@ -1,5 +1,6 @@
 import { Coins } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { accuracyOf, formatShare } from '@/lib/cost/wording';
 import { formatCount } from '@/lib/format';
 import { HOST_LABELS, LOWER_BOUND_NOTE } from '@/lib/hosts/model';
 import type { HostTotal } from '@/lib/hosts/totals';
@@ -25,8 +26,7 @@ function Total({ total }: { total: HostTotal }): ReactNode {
           <div className="shrink-0 text-right tabular-nums">
             <p className="text-lg font-semibold">at least {formatCount(tokens.total)} tokens</p>
             <p className="text-xs text-faint">
-              {((100 * tokens.total) / contextWindow).toFixed(1)}% of the window of {model}, before the first
-              prompt
+              {formatShare(tokens.total / contextWindow)} of the window of {model}, before the first prompt
             </p>
           </div>
         )}
@@ -79,7 +79,7 @@ function Total({ total }: { total: HostTotal }): ReactNode {
       {tokens.preamble > 0 && (
         <p className="border-t px-4 py-1.5 text-xs text-faint">
           The total includes {formatCount(tokens.preamble)} tokens that the model adds for having tools at
-          all.
+          all. {accuracyOf({ model, isExact: false })}
         </p>
       )}
     </Card>

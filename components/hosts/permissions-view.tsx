@@ -40,7 +40,7 @@ function Explanation({ grid, row }: { grid: Grid; row: GridRow }): ReactNode {
           <Facts
             rows={[
               [
-                'Model sees',
+                gate.startsWith('cursor') ? 'Last known name' : 'Model sees',
                 modelName && verdict !== 'hidden' && verdict !== 'off' && (
                   <code className="font-mono text-xs">{modelName}</code>
                 ),
@@ -66,14 +66,17 @@ function Table({ grid, rows }: { grid: Grid; rows: GridRow[] }): ReactNode {
   const drawRow = (row: GridRow): ReactNode => (
     <div style={style} className="grid w-full items-center gap-3 px-3">
       <span className="truncate font-mono text-sm">{row.tool}</span>
-      {rulingsOf(grid, row).map(({ gate, verdict, rule, caveats }) => (
-        <span key={gate} className="flex items-center gap-1.5">
-          <span className="sr-only">{GATE_LABELS[gate]}:</span>
-          <VerdictBadge verdict={verdict} />
-          {caveats.length > 0 && (
-            <TriangleAlert size={11} role="img" aria-label="may differ" className="shrink-0 text-faint" />
-          )}
-          <span className="truncate font-mono text-xs text-faint">{rule}</span>
+      {rulingsOf(grid, row).map(({ gate, verdict, rule, file, line, caveats }) => (
+        <span key={gate} className="flex flex-col gap-0.5 text-xs text-faint">
+          <span className="flex items-center gap-1.5">
+            <span className="sr-only">{GATE_LABELS[gate]}:</span>
+            <VerdictBadge verdict={verdict} />
+            {caveats.length > 0 && (
+              <TriangleAlert size={11} role="img" aria-label="may differ" className="shrink-0" />
+            )}
+            {file && <span className="truncate">{`${file.split(/[\\/]/).at(-1)}:${line}`}</span>}
+          </span>
+          {rule && <span className="truncate font-mono">{rule}</span>}
         </span>
       ))}
     </div>
@@ -93,7 +96,8 @@ function Table({ grid, rows }: { grid: Grid; rows: GridRow[] }): ReactNode {
           label="Tools"
           className="flex-1"
           count={rows.length}
-          rowHeight={30}
+          rowHeight={44}
+          rowClassName="border-b"
           selected={index}
           onSelect={(at) => setTool(rows[at]?.tool ?? '')}
         >

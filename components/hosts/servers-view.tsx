@@ -16,7 +16,7 @@ import { FilesLookedAt } from './files-looked-at';
 import { DefinitionState, PathText } from './parts';
 
 const COLUMNS =
-  'grid w-full grid-cols-[minmax(0,5fr)_6.5rem_4rem_4.75rem_minmax(0,6fr)] items-center gap-3 px-3';
+  'grid w-full grid-cols-[minmax(0,4fr)_6rem_3.75rem_4.5rem_minmax(0,6fr)] items-center gap-3 px-3';
 
 function Row({ row, query }: { row: ServerRow; query: string }): ReactNode {
   return (

@@ -1,6 +1,6 @@
-import { Pencil, Trash2 } from 'lucide-react';
+import { FileOutput, Pencil, Trash2 } from 'lucide-react';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
 import type { ServerView } from '@/lib/api/servers';
 import { formatCount, plural } from '@/lib/format';
 import { describeTarget } from '@/lib/servers/config';
@@ -10,6 +10,8 @@ import { ShareBar } from '../ui/bars';
 import { Button, IconButton } from '../ui/button';
 import { Failure, isLive, SignInLink, StateBadge } from './connection-state';
 import { useListing, useToolTokens } from './use-servers';
+
+const ExportDialog = lazy(async () => ({ default: (await import('../hosts/export-dialog')).ExportDialog }));
 
 // The bar is full at a tenth of a 200,000-token window, where hosts start to defer tools.
 const FULL_BAR_TOKENS = 20_000;
@@ -40,6 +42,7 @@ function Weight({ server }: { server: ServerView }): ReactNode {
 export function ServerRow({ server, onConnect, onEdit, onRemove }: ServerRowProps): ReactNode {
   const { id, name, origin, source, config, connection } = server;
   const disconnect = useApiAction('servers.disconnect');
+  const [isExporting, setIsExporting] = useState(false);
   const isOwn = origin === 'saved' || origin === 'launch';
   return (
     <li aria-label={name} className="flex flex-col gap-2 px-4 py-3">
@@ -73,12 +76,20 @@ export function ServerRow({ server, onConnect, onEdit, onRemove }: ServerRowProp
         >
           {isLive(server) ? 'Disconnect' : 'Connect'}
         </Button>
-        <div className="-mx-1 flex w-13 shrink-0">
+        <div className="-mx-1 flex w-19.5 shrink-0">
+          <IconButton
+            icon={FileOutput}
+            label={`Export ${name} for a host`}
+            onClick={() => setIsExporting(true)}
+          />
           {isOwn && <IconButton icon={Pencil} label={`Edit ${name}`} onClick={onEdit} />}
           {isOwn && <IconButton icon={Trash2} label={`Remove ${name}`} onClick={onRemove} />}
         </div>
       </div>
       {connection?.state === 'failed' && <Failure connection={connection} />}
+      <Suspense>
+        {isExporting && <ExportDialog id={id} name={name} onClose={() => setIsExporting(false)} />}
+      </Suspense>
     </li>
   );
 }

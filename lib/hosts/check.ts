@@ -81,8 +81,9 @@ function checkLaunch(launch: Launch, label: string, report: Report): void {
     );
   for (const template of templatesOf(launch))
     for (const reference of referencesIn(template)) checkReference(reference, template.key, label, report);
-  if (launch.transport === 'stdio') return;
-  for (const template of [launch.url, ...Object.values(launch.headers)])
+  const exact =
+    launch.transport === 'stdio' ? [launch.command] : [launch.url, ...Object.values(launch.headers)];
+  for (const template of exact)
     if (/^\s|\s$/.test(asWritten(template)))
       report(
         'stray-whitespace',

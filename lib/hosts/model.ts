@@ -128,4 +128,4 @@ export function shortPath({ project, home }: { project: string; home: string }, 
 }
 
 export const LOWER_BOUND_NOTE =
-  "Each total is an estimate and a lower bound: account-level connectors, and Codex's and Cursor's plugins, are in none of these files.";
+  "Each total is a lower bound: account-level connectors, and Codex's and Cursor's plugins, are in none of these files.";

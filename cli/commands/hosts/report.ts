@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { accuracyOf, formatShare } from '@/lib/cost/wording';
 import { formatCount, plural } from '@/lib/format';
 import { HOST_LABELS, LOWER_BOUND_NOTE, SEVERITIES, type Session, type Severity } from '@/lib/hosts/model';
 import type { ServerRow } from '@/lib/hosts/rows';
@@ -59,14 +60,14 @@ function check(options: HostOptions & Session & { failOn: Severity }): void {
 }
 
 function printTotal({ host, model, tokens, contextWindow, loading, servers, unlisted }: HostTotal): void {
-  const share = ((100 * tokens.total) / contextWindow).toFixed(1);
+  const share = formatShare(tokens.total / contextWindow);
   print(
     paint(
       'bold',
-      `${HOST_LABELS[host]}: at least ${formatCount(tokens.total)} tokens at the start, ${share}% of the window of ${model}`,
+      `${HOST_LABELS[host]}: at least ${formatCount(tokens.total)} tokens at the start, ${share} of the window of ${model}`,
     ),
   );
-  print(paint('dim', loading));
+  print(paint('dim', `${loading}\n${accuracyOf({ model, isExact: false })}`));
   if (servers.length > 0)
     printTable(
       [

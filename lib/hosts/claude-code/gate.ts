@@ -87,7 +87,7 @@ export function claudeGate(survey: Survey, settings: Settings, session: Session)
     const decided = decide(server, tool);
     if (decided.verdict === 'hidden') return decided;
     const lost = allRules
-      .filter((rule) => rule.discarded && rule.covers(server, tool.name))
+      .filter((rule) => rule.discarded && rule.list !== decided.verdict && rule.covers(server, tool.name))
       .map((rule) => `The ${rule.list} rule ${rule.text} has no effect: ${rule.discarded}.`);
     const caveats = [...decided.caveats, ...lost, ...hooks];
     if (decided.verdict !== 'ask' || !session.headless) return { ...decided, caveats };
