@@ -37,12 +37,15 @@ function Section({ title, children }: { title: string; children: ReactNode }): R
 const code = (text: string | undefined): ReactNode =>
   text && <code className="font-mono text-xs">{text}</code>;
 
-function Actions({ row }: { row: ServerRow }): ReactNode {
+function Actions({ row, onSelect }: Omit<DetailsProps, 'overview'>): ReactNode {
   const router = useRouter();
   const server = useServers().data?.find(({ id }) => id === row.id);
   const connecting = useConnect((id) => router.push(workbenchPath(id)));
   const [dialog, setDialog] = useState<{ action: WrapAction | 'export'; row: ServerRow }>();
-  const open = (action: WrapAction | 'export') => () => setDialog({ action, row });
+  const open = (action: WrapAction | 'export') => () => {
+    setDialog({ action, row });
+    if (action !== 'export' && row.state !== 'shadowed') onSelect(`${row.host}:${row.name}`);
+  };
   const close = (): void => setDialog(undefined);
   return (
     <div className="flex flex-col gap-2">
@@ -110,7 +113,7 @@ export function DefinitionDetails({ row, overview, onSelect }: DetailsProps): Re
         </div>
         <p className="text-sm text-muted wrap-anywhere">{reason}</p>
       </header>
-      <Actions row={row} />
+      <Actions row={row} onSelect={onSelect} />
       <Facts
         rows={[
           ['Host', `${HOST_LABELS[host]}, ${scope} scope${owner ? ` (${owner})` : ''}`],

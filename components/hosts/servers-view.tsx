@@ -43,6 +43,13 @@ function Row({ row, query }: { row: ServerRow; query: string }): ReactNode {
   );
 }
 
+/** `HOST:NAME` selects whichever definition is in force, so the selection follows a wrap into another scope. */
+function indexOfSelection(rows: ServerRow[], wanted: string): number {
+  const isWanted = ({ id, host, name, state }: ServerRow): boolean =>
+    id === wanted || (`${host}:${name}` === wanted && state !== 'shadowed');
+  return Math.max(0, rows.findIndex(isWanted));
+}
+
 export function ServersView({ overview }: { overview: Overview }): ReactNode {
   const [query, setQuery] = useUrlState('q');
   const [host, setHost] = useUrlState('host');
@@ -66,10 +73,7 @@ export function ServersView({ overview }: { overview: Overview }): ReactNode {
       .toLowerCase()
       .includes(query.toLowerCase());
   const rows = servers.filter((row) => (host === '' || row.host === host) && matches(row));
-  const index = Math.max(
-    0,
-    rows.findIndex(({ id }) => id === selectedId),
-  );
+  const index = indexOfSelection(rows, selectedId);
   const selected = rows[index];
   const reveal = (id: string): void => {
     setQuery('');

@@ -45,8 +45,9 @@ export async function recordedServer(
   mappings: Mapping[],
 ): Promise<NamedServer> {
   const config = await recordedConfig(trace);
+  // A transcript's server was matched on this machine, while a trace file could name any.
   const known =
-    trace.serverId === null || isFromOutside(trace)
+    trace.serverId === null || trace.source === 'import'
       ? undefined
       : await catalogServer(catalog, trace.serverId).catch(() => undefined);
   const server = known ?? (config && { name: trace.serverName, config, needsApproval: isFromOutside(trace) });

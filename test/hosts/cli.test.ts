@@ -152,6 +152,32 @@ describe('a discovered server', () => {
     ).not.toContain('planted');
   });
 
+  test("reruns the calls of a transcript's trace", async ({ pc }) => {
+    pc.write('~/.claude.json', { mcpServers: { 'all.v1': entryOf(npmServer('everything')) } });
+    const call = { type: 'tool_use', id: 'a', name: 'mcp__all_v1__echo', input: { message: 'again' } };
+    const result = {
+      type: 'tool_result',
+      tool_use_id: 'a',
+      content: [{ type: 'text', text: 'Echo: again' }],
+    };
+    const records = [
+      { type: 'assistant', message: { content: [call] } },
+      { type: 'user', message: { content: [result] } },
+    ];
+    await hosts(
+      pc,
+      'import',
+      pc.write('t.jsonl', records.map((record) => JSON.stringify(record)).join('\n')),
+    );
+    expect(await runCli(pc, ['replay', 'last', '--yes'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('approved'),
+    });
+
+    await (await dashboardOf(pc)).approveAndList('claude-code:user:all.v1');
+    expect(await runCli(pc, ['replay', 'last', '--yes'])).toMatchObject({ code: 0 });
+  });
+
   test('that hosts start differently is ambiguous by its bare name', async ({ pc }) => {
     pc.placeSamples();
     expect(await runCli(pc, ['list', 'orders'])).toMatchObject({
