@@ -39,6 +39,8 @@ const SIZE = `iif(${IS_CALL}, coalesce(calls.response_bytes, calls.request_bytes
 /** No JSON writer escapes these, and `LIKE` folds their case. */
 const NEVER_ESCAPED = /^[\w .,:;!?@#$%^*()[\]{}|~-]*$/;
 
+const HAS_SHORT_ESCAPE = /["\\\p{Cc}]|\//u;
+
 function escapeLike(text: string): string {
   return text.replace(/[\\%_]/g, '\\$&');
 }
@@ -65,7 +67,8 @@ class QueryBuilder {
     const asWritten = this.#like(payload, `%${escapeLike(text)}%`);
     if (NEVER_ESCAPED.test(text)) return asWritten;
     const hasOtherCase = /(?![a-z])\p{Changes_When_Casemapped}/iu.test(text);
-    const mayDiffer = `${event}.raw GLOB '*\\*'${hasOtherCase ? ` OR ${event}.bytes > length(${event}.raw)` : ''}`;
+    const escape = HAS_SHORT_ESCAPE.test(text) ? '\\' : '\\u';
+    const mayDiffer = `${event}.raw GLOB '*${escape}*'${hasOtherCase ? ` OR ${event}.bytes > length(${event}.raw)` : ''}`;
     return `(${asWritten} OR ((${mayDiffer}) AND holds_text(${event}.raw, ${this.#bind(text)})))`;
   }
 

@@ -6,7 +6,6 @@ import type { CheckReport } from '@/lib/traces/checks/rules';
 import { soughtText } from '@/lib/traces/filter/parse';
 import { asOf, type Playhead } from '@/lib/traces/playback/playhead';
 import { type RowLink, SORT_KEYS, type SortKey, type WaterfallRow } from '@/lib/traces/waterfall/row';
-import { callApi } from '../../api/client';
 import { Empty, Loading, ProblemView } from '../../ui/states';
 import { VirtualList } from '../../ui/virtual-list';
 import { FilterStatus } from '../filter-box';
@@ -16,8 +15,8 @@ import { LinkGutter, placeLinks } from './link-gutter';
 import { RowView } from './row-view';
 import { type Span, spanOfRow, spanOfRows } from './scale';
 import { useNotes } from './use-notes';
+import { useRowSelection } from './use-row-selection';
 import { useRows } from './use-rows';
-import { useSelectedIndex } from './use-selected-index';
 import { WaterfallHead } from './waterfall-head';
 
 const ROW_HEIGHT = 24;
@@ -72,7 +71,7 @@ export function Waterfall(props: WaterfallProps): ReactNode {
     'traces.matching',
     wantsMarks ? { traceId, filter: filter.applied, seqs } : undefined,
   ).data;
-  const selectedIndex = useSelectedIndex(query, selected, rows);
+  const [selectedIndex, selectIndex] = useRowSelection(query, rows, selected, onSelect);
   const placedLinks = useMemo(() => (sort ? [] : placeLinks(links)), [links, sort]);
 
   // The bars are scaled to the rows in view: on the scale of a whole day, every call would be a dot.
@@ -83,11 +82,6 @@ export function Waterfall(props: WaterfallProps): ReactNode {
 
   const toggle = (seq: number): void =>
     props.onOpenChange(open.includes(seq) ? open.filter((other) => other !== seq) : [...open, seq]);
-  const selectIndex = async (index: number): Promise<void> => {
-    const row =
-      rows.at(index) ?? (await callApi('traces.rows', { ...query, start: index, count: 1 })).rows[0];
-    if (row) onSelect(row.seq);
-  };
   const onKeyDown = ({ key }: KeyboardEvent): void => {
     const row = rows.at(selectedIndex);
     if (key === 'ArrowLeft' && row?.isNested && row.parent) onSelect(row.parent.seq);

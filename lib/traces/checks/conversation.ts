@@ -4,8 +4,9 @@ import { idKey, type Role, roleOf } from '../../protocol/messages';
 import { isModern, META } from '../../protocol/revisions';
 import type { EventDetail } from '../events';
 
-/** HTTP events point back at recent ones only. */
-const REMEMBERED = 10_000;
+// An HTTP request comes just after the message that it carries, but its response can stream for long.
+const RECENT_MESSAGES = 100;
+const RECENT_EXCHANGES = 5000;
 
 export interface ClientMessage {
   seq: number;
@@ -45,9 +46,9 @@ export interface ServerMessage {
   isModern: boolean;
 }
 
-function remember<Value>(map: Map<number, Value>, seq: number, value: Value): void {
+function remember<Value>(map: Map<number, Value>, limit: number, seq: number, value: Value): void {
   map.set(seq, value);
-  if (map.size > 2 * REMEMBERED) for (const old of [...map.keys()].slice(0, REMEMBERED)) map.delete(old);
+  if (map.size > 2 * limit) for (const old of [...map.keys()].slice(0, limit)) map.delete(old);
 }
 
 /** Entries under a key that a careless client may use for several at once. */
@@ -106,7 +107,7 @@ export class Conversation {
 
   onOtherEvent(event: EventRow, detail: EventDetail = {}): void {
     if (event.kind === 'http-request')
-      remember(this.#exchanges, event.seq, {
+      remember(this.#exchanges, RECENT_EXCHANGES, event.seq, {
         method: detail.method,
         body: this.#sent.get(detail.message ?? 0),
         hasSession: headerOf(detail, 'mcp-session-id') !== undefined,
@@ -123,7 +124,7 @@ export class Conversation {
     const method = asString(message.method) ?? '';
     const revision = asString(metaOf(params, META.protocolVersion));
     const sent: ClientMessage = { seq, role: roleOf(message), id, method, params, revision };
-    if (this.#sent.get(seq)?.role !== 'request') remember(this.#sent, seq, sent);
+    if (this.#sent.get(seq)?.role !== 'request') remember(this.#sent, RECENT_MESSAGES, seq, sent);
 
     if (method === 'initialize') {
       this.legacyClientCapabilities = asObject(valueAt(params, 'capabilities'));
