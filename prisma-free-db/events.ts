@@ -29,31 +29,29 @@ export interface EventRow {
 const INDEX_COLUMNS = 'seq, at, kind, direction, role, method, call_seq AS callSeq, bytes, masked, detail';
 export const SELECT_EVENTS = `SELECT ${INDEX_COLUMNS}, raw_base64 AS rawBase64, raw FROM events`;
 
+/** Running a statement costs about as much as storing a row, so a flood goes in many rows at a time. */
+const ROWS_AT_ONCE = 50;
+
+function insertSql(rowCount: number): string {
+  return `INSERT INTO events (trace_id, seq, at, kind, direction, role, method, call_seq, position, bytes, masked,
+    detail, raw_base64, raw) VALUES ${Array(rowCount).fill('(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)').join()}`;
+}
+
+const INSERT_ONE = insertSql(1);
+const INSERT_MANY = insertSql(ROWS_AT_ONCE);
+
 export function insertEvents(store: Store, traceId: string, rows: EventRow[]): void {
-  const insert = sql(
-    store,
-    `INSERT INTO events (trace_id, seq, at, kind, direction, role, method, call_seq, position, bytes, masked, detail,
-       raw_base64, raw)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-  );
   const nextPosition = positionCounter(store, traceId);
-  for (const row of rows)
-    insert.run(
-      traceId,
-      row.seq,
-      row.at,
-      row.kind,
-      row.direction,
-      row.role,
-      row.method,
-      row.callSeq,
-      nextPosition(row),
-      row.bytes,
-      row.masked,
-      row.detail,
-      row.rawBase64,
-      row.raw,
-    );
+  for (let start = 0; start < rows.length; ) {
+    const count = rows.length - start >= ROWS_AT_ONCE ? ROWS_AT_ONCE : 1;
+    const values: unknown[] = [];
+    for (const row of rows.slice(start, start + count)) {
+      values.push(traceId, row.seq, row.at, row.kind, row.direction, row.role, row.method, row.callSeq);
+      values.push(nextPosition(row), row.bytes, row.masked, row.detail, row.rawBase64, row.raw);
+    }
+    sql(store, count === 1 ? INSERT_ONE : INSERT_MANY).run(...values);
+    start += count;
+  }
 }
 
 export function getEvent(store: Store, traceId: string, seq: number): EventRow | undefined {

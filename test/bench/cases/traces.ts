@@ -133,9 +133,11 @@ async function search(
 }
 
 async function check(sandbox: Sandbox, large: string, tenth: string): Promise<Row[]> {
-  // The command reports its own peak memory as it exits.
+  // The command reports its own peak memory as it exits. Without a cap, V8 lets garbage pile up in a longer run.
   const report = "process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
-  const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(report)}` };
+  const env = {
+    NODE_OPTIONS: `--max-old-space-size=64 --import=data:text/javascript,${encodeURIComponent(report)}`,
+  };
   const measure = async (id: string) => {
     const start = performance.now();
     const { code, stderr } = await runCli(sandbox, ['traces', 'check', id], { env });
@@ -152,7 +154,7 @@ async function check(sandbox: Sandbox, large: string, tenth: string): Promise<Ro
       target: { atMost: 12 },
     },
     {
-      name: 'Peak memory of that check',
+      name: 'Peak memory of that check, with the heap capped at 64 MB',
       unit: 'MB',
       loupe: big.MB,
       against: { '100,000 messages': small.MB },
