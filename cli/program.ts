@@ -28,6 +28,7 @@ export async function runProgram(): Promise<void> {
   process.stdout.on('error', () => {});
   await parseAndRun().catch(async (error) => {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else if (error?.name === 'SqliteError') reportFailure((await import('@/lib/runtime/store')).storageError(error));
     else reportFailure(error);
   });
 }

@@ -3,9 +3,8 @@ import { serveWebSocket } from '../support/http-servers';
 import { startOAuthServer } from '../support/oauth-server';
 import { npmServer, startHttpDemo, startHttpEverything, stdio, testServer } from '../support/servers';
 import { storedTrace } from '../support/stored';
-import { expect, expectAccessible, test } from './support/fixtures';
+import { expect, expectAccessible, press, test } from './support/fixtures';
 
-const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
 const type = (page: Page, name: string, text: string) =>
   page.getByRole('textbox', { name, exact: true }).fill(text);
 const openTab = (page: Page, name: RegExp) => page.getByRole('tab', { name }).click();

@@ -5,10 +5,9 @@ import { quoteForShell } from '@/lib/servers/config';
 import { startDashboard } from '../support/dashboard';
 import { demoServer, npmServer, startHttpDemo, stdio, testServer } from '../support/servers';
 import { databaseBytes, storedTrace } from '../support/stored';
-import { expect, expectAccessible, test } from './support/fixtures';
+import { expect, expectAccessible, press, test } from './support/fixtures';
 
 const line = (words: string[]) => words.map(quoteForShell).join(' ');
-const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
 const openServers = (page: Page) => page.getByRole('link', { name: 'Servers' }).click();
 
 async function paste(page: Page, text: string) {

@@ -26,6 +26,10 @@ export function workbenchOn(page: Page, dashboard: Dashboard) {
   };
 }
 
+export function press(page: Page, name: string) {
+  return page.getByRole('button', { name, exact: true }).click();
+}
+
 export async function expectAccessible(page: Page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
