@@ -38,6 +38,13 @@ const SUBCOMMANDS: Subcommand[] = [
     load: () => import('./traces/import'),
   },
 
+  {
+    name: 'relays',
+    summary: 'Find data that a model copied between calls, and what code mode would save',
+    load: () => import('./traces/relays'),
+  },
+  { name: 'script', summary: 'Turn a trace into a script', load: () => import('./traces/script') },
+
   { name: 'label', summary: 'Name or star a trace', load: () => import('./traces/label') },
   { name: 'rm', summary: 'Delete traces', load: () => import('./traces/rm') },
   { name: 'prune', summary: 'Delete old traces and shrink the store', load: () => import('./traces/prune') },
