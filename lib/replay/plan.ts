@@ -7,6 +7,7 @@ import { asArray, asObject, asString, type JsonObject, type JsonValue, valueAt }
 import { subjectOf } from '../protocol/messages';
 import type { Question } from './beats';
 import { findLinks, type Link, type LinkableStep } from './handles/links';
+import { idsInside } from './handles/names';
 import { Mapper, type Mapping } from './mappings';
 import type { Recording } from './recording';
 import { answerOf, isAnswered, lastCallOf, listFieldOf, type Step, stepsOf } from './steps';
@@ -101,7 +102,7 @@ export function planRerun(
     if (!step || DEFINITION_LISTS.has(method) || lastCallOf(step).status !== 'ok') return undefined;
     return mapper.value(answerOf(recording, step)?.result ?? null);
   };
-  const links = findLinks(steps, resultOf, new Set(mappings.map(({ to }) => to)));
+  const links = findLinks(steps, resultOf, new Set(mappings.flatMap(({ to }) => [to, ...idsInside(to)])));
   for (const [index, step] of steps.entries()) step.links = links[index] ?? [];
 
   const loose = recording.looseQuestions();

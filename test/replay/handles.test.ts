@@ -112,3 +112,78 @@ test("the client's own values and ordinary words are not handles", () => {
     status: 'open',
   });
 });
+
+test.each([
+  ['a tool with no verb', 'inbox', (id: string, title: string) => text([{ id, title }])],
+  ['a verb that may be an adjective', 'open_notes', (id: string, title: string) => text([{ id, title }])],
+  ['a block for each record', 'list_notes', (id: string, title: string) => text({ id, title })],
+  ['a block for each record', 'get_notes', (id: string, title: string) => text({ id, title })],
+  ['a map by id', 'list_notes', (id: string, title: string) => text({ [id]: { title } })],
+  ['addresses', 'search', (id: string, title: string) => text([{ url: `https://x.test/n/${id}`, title }])],
+])("a list's only record is the same one, or no link: %s (%s)", (_name, tool, listing) => {
+  const recorded = [make(listing(OLD, 'taxes'), tool), use({ id: OLD })];
+  expect(lastArguments(recorded, [listing(NEW, 'taxes')])).toEqual({ id: NEW });
+  expect(lastArguments(recorded, [listing(NEW, 'holiday')])).toBe('skipped');
+});
+
+test.each([
+  (id: string) => id,
+  (id: string) => `Found 1 note:\n1. ${id}`,
+  (id: string) => `- Note id: ${id}\n  Title: about ${id === OLD ? 'taxes' : 'holidays'}`,
+])('a line that says nothing of its record is no link: %#', (listing) => {
+  const recorded = [make(text(listing(OLD)), 'list_notes'), use({ id: OLD })];
+  expect(lastArguments(recorded, [text(listing(NEW))])).toBe('skipped');
+  expect(lastArguments(recorded, [text(listing(OLD))])).toEqual({ id: OLD });
+});
+
+test("a listing's own cursor is a handle", () => {
+  const page = (nextCursor: string) => text({ notes: [], nextCursor });
+  expect(lastArguments([make(page(OLD), 'list_notes'), use({ after: OLD })], [page(NEW)])).toEqual({
+    after: NEW,
+  });
+});
+
+test.each([
+  ['a URI', (id: unknown) => text({ uri: `depot://notes/${id}` })],
+  ['an address in prose', (id: unknown) => text(`Saved at https://x.test/notes/${id}.`)],
+  ['a pair', (id: unknown) => text(`Saved, id=${id}`)],
+])('a handle is taken from inside %s', (_name, result) => {
+  expect(lastArguments([make(result(OLD)), use({ id: OLD })], [result(NEW)])).toEqual({ id: NEW });
+  expect(lastArguments([make(result(41)), use({ note_number: 41 })], [result(42)])).toEqual({
+    note_number: 42,
+  });
+});
+
+test('an address is no source for a number of something else, or for a path beside it', () => {
+  const page = (number: number) => text({ url: `https://x.test/pages/${number}` });
+  expect(lastArguments([make(page(1)), use({ note_id: 1 })], [page(2)])).toEqual({ note_id: 1 });
+  const beside = { path: `/tmp/${OLD}/b.txt` };
+  expect(lastArguments([make(text(`/tmp/${OLD}`), 'whereami'), use(beside)], [])).toEqual(beside);
+});
+
+test.each([
+  { sql: `DELETE FROM notes WHERE id = '${OLD}'` },
+  { filter: `{"id": "${OLD}"}` },
+  { path: `/My Notes/${OLD}.md` },
+  { pinned: { [OLD]: true } },
+])('a stale id is not sent in %j', (args) => {
+  expect(lastArguments([make({ id: OLD }), use(args)], [{ id: NEW }])).toBe('skipped');
+  expect(lastArguments([make({ id: OLD }), use(args)], [{ id: OLD }])).toEqual(args);
+});
+
+test('a counter on a line of its own is sent only while its record is the same', () => {
+  const listing = (...titles: string[]) =>
+    text(titles.map((title, index) => `ID: ${index + 1}\nTitle: ${title}`).join('\n\n'));
+  const recorded = [make(listing('taxes', 'holiday'), 'list_notes'), use({ id: 1 })];
+  expect(lastArguments(recorded, [listing('taxes', 'holiday', 'garden')])).toEqual({ id: 1 });
+  expect(lastArguments(recorded, [listing('holiday', 'taxes')])).toBe('skipped');
+});
+
+test('lines are told apart in any script', () => {
+  const listing = (taxes: string, holiday: string) => text(`${taxes} 税金\n${holiday} 假期`);
+  const recorded = [make(listing(OLD, OTHER), 'list_notes'), use({ id: OLD })];
+  expect(lastArguments(recorded, [listing(NEW, FOURTH)])).toEqual({ id: NEW });
+  expect(
+    lastArguments([make(text(`${OLD} 税金`), 'list_notes'), use({ id: OLD })], [text(`${NEW} 假期`)]),
+  ).toBe('skipped');
+});

@@ -2,8 +2,9 @@ import { canonicalJson } from '../../json/canonical';
 import type { JsonObject, JsonValue } from '../../json/value';
 import { hasPlaceholder } from '../diff/pieces';
 import { formatPath, mapLeaves, type Path, scalarText } from '../documents';
-import { firstNouns, idsInside, isIdKey, isReading, looksGenerated, nounsOf } from './names';
-import { AnswerIndex, type Locator, type Sighting, sightingsIn } from './sightings';
+import { AnswerIndex, type Locator } from './answer-index';
+import { firstNouns, idsAround, isIdKey, looksGenerated, nounsOf } from './names';
+import { type Sighting, sightingsIn } from './sightings';
 
 const MAX_HANDLE_LENGTH = 4096;
 const MAX_SOURCES = 8;
@@ -39,7 +40,7 @@ interface Use {
   path: string;
   key: string;
   nouns: string[];
-  /** It is only a part of the value at `path`. */
+  /** It is only a part of the value at `path`, or a key on the way there. */
   isPart?: boolean;
 }
 
@@ -49,6 +50,7 @@ interface Candidate {
   nouns: string[];
   isInList: boolean;
   isProse: boolean;
+  isPart: boolean;
   /** The same call giving the same value again is the same source. */
   origin: string;
 }
@@ -61,13 +63,13 @@ function mayHoldHandle(path: Path): boolean {
 function usesIn({ sent, name }: LinkableStep): Use[] {
   const uses: Use[] = [];
   mapLeaves(sent, (leaf, path) => {
-    const value = scalarText(leaf);
-    if (!value || value.length > MAX_HANDLE_LENGTH || hasPlaceholder(value) || !mayHoldHandle(path))
-      return leaf;
+    if (!mayHoldHandle(path)) return leaf;
+    const value = scalarText(leaf) ?? '';
     const [key = '', parentKey = ''] = path.filter((part) => typeof part === 'string').reverse();
     const nouns = firstNouns(key, parentKey, name ?? '');
     const use = { value, path: formatPath(path), key, nouns };
-    uses.push(use, ...idsInside(value).map((id) => ({ ...use, value: id, isPart: true })));
+    if (value && value.length <= MAX_HANDLE_LENGTH && !hasPlaceholder(value)) uses.push(use);
+    for (const id of idsAround(value, path)) uses.push({ ...use, value: id, isPart: true });
     return leaf;
   });
   return uses;
@@ -93,7 +95,15 @@ function narrow(candidates: Candidate[], keep: (candidate: Candidate) => boolean
   return candidates.some(keep) ? candidates.filter(keep) : candidates;
 }
 
-function linkFor(use: Use, all: Candidate[]): Link | undefined {
+/** Two paths that share a folder are no link, and a number in an address must be named for the same thing. */
+function mayGive(use: Use, { isPart, nouns }: Candidate): boolean {
+  if (!isPart) return true;
+  return !use.isPart && (looksGenerated(use.value) || use.nouns.some((noun) => nouns.includes(noun)));
+}
+
+function linkFor(use: Use, known: Candidate[]): Link | undefined {
+  const possible = known.filter((candidate) => mayGive(use, candidate));
+  const all = looksGenerated(use.value) ? narrow(possible, ({ isPart }) => !isPart) : possible;
   const link = (candidates: Candidate[], isDoubtful: boolean): Link | undefined =>
     candidates.length === 0
       ? undefined
@@ -122,14 +132,14 @@ class LinkFinder {
 
   linksOf(uses: Use[]): Link[] {
     const links: Link[] = [];
-    const wholes = new Set<string>();
+    const wholes = new Map<string, string>();
     for (const use of uses) {
       const candidates = this.#candidates.get(use.value);
       if (!candidates && looksGenerated(use.value)) this.#own.add(use.value);
-      const link = candidates && !wholes.has(use.path) && linkFor(use, candidates);
+      const link = candidates && !wholes.get(use.path)?.includes(use.value) && linkFor(use, candidates);
       if (!link) continue;
       links.push(link);
-      if (!use.isPart) wholes.add(use.path);
+      if (!use.isPart) wholes.set(use.path, use.value);
     }
     return links;
   }
@@ -141,9 +151,10 @@ class LinkFinder {
     let usesByValue: Map<string, Use> | undefined;
     for (const sighting of sightingsIn(result)) {
       if (!this.#isWanted(sighting, step.number)) continue;
-      const { value, key, parentKey, isInList, prose } = sighting;
+      const { value, key, parentKey, isInList, prose, isPart = false } = sighting;
       const named = firstNouns(key, parentKey);
-      const nouns = nounsOf(key).length > 0 && !prose ? named : [...named, ...nounsOf(step.name ?? '')];
+      const nouns =
+        nounsOf(key).length > 0 && (!prose || isPart) ? named : [...named, ...nounsOf(step.name ?? '')];
       usesByValue ??= new Map(uses.map((use) => [use.value, use]));
       const sent = usesByValue.get(value);
       const isEcho =
@@ -151,19 +162,20 @@ class LinkFinder {
         (sent.key === key || !/^\d+$/.test(value) || (isIdKey(sent.key) && areRelated(sent, { nouns })));
       if (isEcho) continue;
       index ??= new AnswerIndex(result);
-      const locator = index.locatorFor(sighting, isReading(step.method, step.name));
+      const locator = index.locatorFor(sighting, step);
       const source = { ...locator, step: step.number, path: formatPath(sighting.path) };
       const origin = canonicalJson(step.sent);
-      this.#add(value, { source, key, nouns, isInList, isProse: prose !== undefined, origin });
+      this.#add(value, { source, key, nouns, isInList, isProse: prose !== undefined, isPart, origin });
     }
   }
 
-  #isWanted({ value }: Sighting, step: number): boolean {
+  #isWanted({ value, isPart }: Sighting, step: number): boolean {
     if ((this.lastUses.get(value) ?? 0) <= step || this.#own.has(value)) return false;
     const known = this.#candidates.get(value) ?? [];
     if (known.filter(({ source }) => source.step === step).length >= MAX_SOURCES) return false;
     // A random value is made once. Wherever it shows up later, it is only repeated.
-    return !known[0] || known[0].source.step === step || !looksGenerated(value);
+    const first = known.find((candidate) => isPart || !candidate.isPart);
+    return !first || first.source.step === step || !looksGenerated(value);
   }
 
   #add(value: string, candidate: Candidate): void {

@@ -2,9 +2,9 @@ import { excerpt } from '../../format';
 import { isNumberText } from '../../forms/decimal';
 import { type JsonObject, type JsonValue, numberFromDigits } from '../../json/value';
 import { formatPath, mapLeaves, type Path, scalarText } from '../documents';
+import { AnswerIndex } from './answer-index';
 import { type Link, type Source } from './links';
-import { idsInside } from './names';
-import { AnswerIndex } from './sightings';
+import { idsAround } from './names';
 
 /** A link as it was followed in one run. */
 export interface FollowedLink {
@@ -68,7 +68,7 @@ export class LiveHandles {
     };
     const substituted = mapLeaves(sent, (leaf, path) => {
       const text = scalarText(leaf) ?? '';
-      for (const id of idsInside(text)) follow(path, id);
+      for (const id of idsAround(text, path)) follow(path, id);
       const link = follow(path, text);
       if (!link) return leaf;
       followed.push(link);

@@ -1,18 +1,15 @@
 import { checkDepth } from '../../json/canonical';
 import { isJsonObject, type JsonValue } from '../../json/value';
-import { mayVary, skeletonOf } from '../diff/pieces';
 import { jsonIn, type Path, scalarText } from '../documents';
-import { isIdKey, looksGenerated } from './names';
+import { idsInside, isIdKey, looksGenerated } from './names';
 
 // Blocks of content are the protocol's wrapping, and not a list of the server's records.
 const BLOCK_LISTS = new Set(['content', 'contents', 'messages']);
-const LABEL_KEY = /^(name|title|label|email|subject|summary|username)$/i;
-const POSITION_KEY = /^(index|position|rank|order|row)$/i;
 // A whole word, path or URI, without the punctuation around it.
-const WORD = /[\w/](?:[\w.:/@+=~%-]*[\w/=-])?/g;
-const CONTEXT_WORDS = 8;
+const WORD = /[\w/](?:[\w.:/@+=~%-]*[\w/=-])?|[^\P{L}\w]+/gu;
+const NAMED_NUMBER = /(?:^|[/?&])([A-Za-z_]+)[/=:](\d+)$/;
 
-/** A place where an answer holds a value, as a whole field or as a whole word of prose. */
+/** A place where an answer holds a value, as a field, a key, a word of prose, or a step of an address. */
 export interface Sighting {
   value: string;
   path: Path;
@@ -24,27 +21,51 @@ export interface Sighting {
   isInList: boolean;
   /** The records that hold it, from the outermost. */
   records: JsonValue[];
-  prose?: { words: string[]; index: number };
-}
-
-/** How to find the same thing in another run's answer, without relying on its position. */
-export interface Locator {
-  place: string;
-  /** What singles it out, from the surest sign down. */
-  marks: string[];
+  prose?: { words: string[]; index: number; lines: string[]; row: number };
+  isPart?: boolean;
 }
 
 type Surroundings = Omit<Sighting, 'value'>;
 
+/** A value, and the ids in it: that of `notes://7f3a9c1e`, `/issues/42` or `id=7`. */
+function* withParts(whole: Sighting): Generator<Sighting> {
+  yield whole;
+  if (!/[/=:]/.test(whole.value) || /\s/.test(whole.value)) return;
+  const part = (value: string, key: string, place: string | number): Sighting => ({
+    ...whole,
+    value,
+    key,
+    place: `${whole.place}#${place}`,
+    isPart: true,
+  });
+  for (const [index, id] of idsInside(whole.value).entries()) yield part(id, whole.key, index);
+  const [, name, number] = NAMED_NUMBER.exec(whole.value) ?? [];
+  if (name && number) yield part(number, `${name} id`, name);
+}
+
 function* wordsIn(text: string, around: Surroundings): Generator<Sighting> {
   const place = `${around.place}#prose`;
-  for (const line of text.split('\n')) {
+  const lines = text.split('\n');
+  for (const [row, line] of lines.entries()) {
     const words = line.replace(/^\s*\d+[.)] /, '').match(WORD) ?? [];
     for (const [index, value] of words.entries()) {
       const key = `${words[index - 2] ?? ''} ${words[index - 1] ?? ''}`;
-      yield { ...around, value, place, key, parentKey: '', records: [], prose: { words, index } };
+      yield* withParts({
+        ...around,
+        value,
+        place,
+        key,
+        parentKey: '',
+        records: [],
+        prose: { words, index, lines, row },
+      });
     }
   }
+}
+
+/** A field's name can look random too, as `s3ObjectId` does. */
+function isRandomKey(key: string): boolean {
+  return looksGenerated(key) && !isIdKey(key);
 }
 
 function* walk(node: JsonValue | undefined, around: Surroundings): Generator<Sighting> {
@@ -61,6 +82,13 @@ function* walk(node: JsonValue | undefined, around: Surroundings): Generator<Sig
         isInList: around.isInList || !isBlocks,
         records: [...records, item],
       });
+  } else if (isJsonObject(node) && Object.keys(node).every(isRandomKey)) {
+    // A map by id is a list of records.
+    for (const [id, item = null] of Object.entries(node)) {
+      const record = { ...around, path: [...path, id], isInList: true, records: [...records, item] };
+      yield { ...record, value: id, place: `${place}#key`, key: 'id', parentKey: key };
+      yield* walk(item, { ...record, place: `${place}/*` });
+    }
   } else if (isJsonObject(node)) {
     for (const [name, item] of Object.entries(node))
       yield* walk(item, {
@@ -74,83 +102,10 @@ function* walk(node: JsonValue | undefined, around: Surroundings): Generator<Sig
     const inner = jsonIn(value);
     if (inner !== undefined) yield* walk(inner, { ...around, records: [...records, inner] });
     else if (/\s/.test(value) && !isIdKey(key)) yield* wordsIn(value, around);
-    else yield { ...around, value };
+    else yield* withParts({ ...around, value });
   }
 }
 
 export function sightingsIn(result: JsonValue | undefined): Generator<Sighting> {
   return walk(result, { path: [], place: '', key: '', parentKey: '', isInList: false, records: [] });
-}
-
-/** The fields that say which record this is. Ids, times and positions may differ between runs. */
-function steadyFields(record: JsonValue | undefined, depth = 0): Array<[string, string]> {
-  if (!isJsonObject(record) || depth > 2) return [];
-  return Object.entries(record).flatMap(([key, field]): Array<[string, string]> => {
-    if (isJsonObject(field)) return steadyFields(field, depth + 1);
-    const text = scalarText(field);
-    const isSteady = text !== undefined && !isIdKey(key) && !POSITION_KEY.test(key) && !mayVary(text);
-    return isSteady && jsonIn(text) === undefined ? [[key, text]] : [];
-  });
-}
-
-/** Every sign that could single a sighting out. The loosest, which is last, says only that it has no rival. */
-function marksOf({ value, records, prose }: Sighting): string[] {
-  if (prose) {
-    const { words, index } = prose;
-    const before = words.slice(Math.max(0, index - CONTEXT_WORDS), index);
-    const line = skeletonOf([...before, '@', ...words.slice(index + 1, index + 1 + CONTEXT_WORDS)].join(' '));
-    return [`line:${line}`, `sole:${line.replace(/\S*[\d§]\S*/g, '§')}`];
-  }
-  const fields = records.map((record) => steadyFields(record).filter(([, text]) => text !== value));
-  const labels = fields.map((own) => own.filter(([key]) => LABEL_KEY.test(key)));
-  // What the outer records say is shared with the record's neighbours, so it must say something itself.
-  const mark = (kind: string, lists: typeof fields): string[] =>
-    lists.at(-1)?.length ? [kind + skeletonOf(JSON.stringify(lists.map((list) => list.sort())))] : [];
-  return [...mark('label:', labels), ...mark('fields:', fields), 'sole:'];
-}
-
-/** One answer, indexed so that any number of handles can be placed in it, or found again. */
-export class AnswerIndex {
-  readonly #byPlace = new Map<string, Sighting[]>();
-  readonly #valuesByMark = new Map<string, Map<string, Set<string>>>();
-
-  constructor(result: JsonValue | undefined) {
-    for (const sighting of sightingsIn(result)) {
-      const atPlace = this.#byPlace.get(sighting.place);
-      if (atPlace) atPlace.push(sighting);
-      else this.#byPlace.set(sighting.place, [sighting]);
-    }
-  }
-
-  /** Being a list's only item says nothing, unless the call made that item. */
-  locatorFor(sighting: Sighting, isLookup: boolean): Locator {
-    const isLoose = (mark: string): boolean =>
-      mark.startsWith('sole:') && isLookup && (sighting.isInList || sighting.prose !== undefined);
-    const values = this.#valuesAt(sighting.place);
-    const marks = marksOf(sighting).filter((mark) => !isLoose(mark) && values.get(mark)?.size === 1);
-    return { place: sighting.place, marks };
-  }
-
-  /** The value that stands where `recorded` stood, if there is no doubt about it. */
-  find({ place, marks }: Locator, recorded: string): string | undefined {
-    const values = this.#valuesAt(place);
-    for (const mark of marks) {
-      const found = values.get(mark);
-      if (found?.has(recorded)) return recorded;
-      if (found?.size === 1) return [...found][0];
-    }
-    // A counter's value may have passed to another record, but a random id has not.
-    const isStillItself = marks.length === 0 || looksGenerated(recorded);
-    return isStillItself && values.has(`is:${recorded}`) ? recorded : undefined;
-  }
-
-  #valuesAt(place: string): Map<string, Set<string>> {
-    let values = this.#valuesByMark.get(place);
-    if (values) return values;
-    this.#valuesByMark.set(place, (values = new Map()));
-    for (const sighting of this.#byPlace.get(place) ?? [])
-      for (const mark of [...marksOf(sighting), `is:${sighting.value}`])
-        values.set(mark, (values.get(mark) ?? new Set()).add(sighting.value));
-    return values;
-  }
 }
