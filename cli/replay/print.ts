@@ -92,7 +92,7 @@ export function printComparison(comparison: Comparison): void {
     `${shown.length > 0 ? '\n' : ''}${paint(style, `${describeTotals(totals)}.${isCompared ? '' : ' Nothing was compared.'}`)}`,
   );
   if (isCompared) print(paint('dim', `In all: ${describeFigures(comparison)}.`));
-  if (before.protocolVersion !== after.protocolVersion)
+  if (before.protocolVersion && after.protocolVersion && before.protocolVersion !== after.protocolVersion)
     print(paint('dim', `Revision: ${before.protocolVersion} → ${after.protocolVersion}.`));
   if (ignoreRules.length > 0) print(paint('dim', `Ignore rules: ${ignoreRules.join(', ')}`));
 }

@@ -1,11 +1,15 @@
+import { maskTokenShapes } from '../credentials/token-shapes';
 import { type Comparison, describeDifference, type StepReport, stepTitle } from './report';
 
 const ELEMENTS = { changed: 'failure', failed: 'failure', unknown: 'error', skipped: 'skipped' };
 // XML 1.0 cannot hold these at all, even as references.
 const NOT_XML = /[^\t\n\r\u0020-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
+/** CI publishes the report, so it is masked like an export. */
 function escapeXml(text: string): string {
-  return text.replace(NOT_XML, '\ufffd').replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return maskTokenShapes(text)
+    .replace(NOT_XML, '\ufffd')
+    .replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 function attributes(values: Record<string, string | number>): string {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { canonicalJson } from '@/lib/json/canonical';
 import { parseJson } from '@/lib/json/exact';
 import type { JsonValue } from '@/lib/json/value';
@@ -110,6 +110,23 @@ describe('timestamps', () => {
     expect(verdicts('t', line('Paid', MONDAY), line('Lost', FRIDAY))).toEqual(['$.content[0].text changed']);
   });
 
+  test('a timestamp that changes its unit, or loses its time, is a change', () => {
+    const iso = (ms: number) => new Date(ms).toISOString();
+    expect(verdicts('t', { at: MONDAY / 1000 }, { at: FRIDAY })).toEqual(['$.at changed']);
+    expect(verdicts('t', { at: iso(MONDAY) }, { at: iso(FRIDAY).slice(0, 10) })).toEqual(['$.at changed']);
+  });
+
+  test('a date that moves by a day fails, even when it is tomorrow in UTC', ({ onTestFinished }) => {
+    vi.stubEnv('TZ', 'America/Los_Angeles');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const evening = Date.UTC(2027, 0, 5, 2);
+    const run = (due: string, at: number) => traceOf([['t', {}, { due }]], at);
+    const outcome = (due: string, at: number) =>
+      compareTraces(run('2027-01-04', evening), run(due, at)).outcome;
+    expect(outcome('2027-01-05', evening + 60_000)).toBe('different');
+    expect(outcome('2027-01-05', evening + 86_400_000)).toBe('same');
+  });
+
   test('strict mode counts them', () => {
     expect(
       compare([['t', {}, { at: MONDAY }]], [['t', {}, { at: FRIDAY }]], { isStrict: true }).outcome,
@@ -136,6 +153,7 @@ describe('generated ids', () => {
     ['get_order', { customerId: 1001 }, { customerId: 1002 }],
     ['get_order', { customerId: A }, { customerId: B }],
     ['create_order', { customer: { id: 'cus_8f3a2b91' } }, { customer: { id: 'cus_77aa01bc' } }],
+    ['update_order', { buyerId: A }, { buyerId: B }],
     ['get_order', { productId: A }, { productId: B }],
     ['hash_file', text(digest('a')), text(digest('b'))],
     ['read_file', text(`key = ${A}`), text(`key = ${B}`)],
@@ -264,6 +282,13 @@ describe('pairing', () => {
       'same',
       'changed',
     ]);
+  });
+
+  test('JUnit masks well-known tokens', () => {
+    const token = `ghp_${'a1'.repeat(18)}`;
+    const xml = toJUnit(compare([['t', {}, text('none')]], [['t', {}, text(`use ${token}`)]]));
+    expect(xml).toContain('use {{masked:github-token}}');
+    expect(xml).not.toContain(token);
   });
 
   test("JUnit keeps a server's text as text", () => {

@@ -16,7 +16,8 @@ import { piecesOf } from './pieces';
 const words = (text: string): Set<string> => new Set(text.split(' '));
 const OF_ONE_RUN = words('request req trace span correlation session job run task nonce token cursor handle');
 const PARTIES = words(
-  'customer client user account owner member person author assignee tenant org organization vendor',
+  'customer client user account owner member person author assignee tenant org organization vendor ' +
+    'buyer seller payer payee recipient sender patient employee supplier merchant team company',
 );
 const DIGESTS = words('hash sha md checksum digest fingerprint');
 

@@ -44,15 +44,36 @@ function readingsOf(text: string, window: RunWindow): number[] {
   return [Date.parse(plain), Date.parse(`${plain} UTC`)];
 }
 
-/** Whether the text is a timestamp, or a count of seconds or their fractions since the epoch, of a moment in the run. */
-export function fallsWithin(text: string, window: RunWindow): boolean {
+/** What a reader of the text relies on: the unit of a count, or which of date and time there are. */
+function kindOf(text: string): string {
+  if (EPOCH.test(text)) return `${text.split('.')[0]?.length} digits`;
+  return `date: ${!/^\d{1,2}:/.test(text)}, time: ${text.includes(':')}`;
+}
+
+/** The ways of reading the text by which it is a moment of the run. */
+function readingsWithin(text: string, window: RunWindow): boolean[] {
   const isInRun = (moment: number, precision: number): boolean =>
     moment + precision >= window.from - CLOCK_SLACK_MS && moment <= window.to + CLOCK_SLACK_MS;
   if (EPOCH.test(text)) {
     const wholeDigits = text.split('.')[0]?.length ?? 0;
-    return isInRun(Number(text) * 10 ** (13 - wholeDigits), wholeDigits === 10 ? 1000 : 0);
+    return [isInRun(Number(text) * 10 ** (13 - wholeDigits), wholeDigits === 10 ? 1000 : 0)];
   }
-  return isTimestamp(text) && readingsOf(text, window).some((moment) => isInRun(moment, precisionOf(text)));
+  return isTimestamp(text)
+    ? readingsOf(text, window).map((moment) => isInRun(moment, precisionOf(text)))
+    : [];
+}
+
+/** Whether both are timestamps of one kind, each of a moment in its own run. */
+export function fallWithinOwnRuns(
+  before: string,
+  after: string,
+  runs: { before: RunWindow; after: RunWindow },
+): boolean {
+  const [old, fresh] = [readingsWithin(before, runs.before), readingsWithin(after, runs.after)];
+  if (!old.includes(true) || kindOf(before) !== kindOf(after)) return false;
+  // Today in one zone is tomorrow in another, so two bare dates are read the same way.
+  const isBareDate = isTimestamp(before) && precisionOf(before) === DAY_MS;
+  return isBareDate ? old.some((isWithin, way) => isWithin && fresh[way]) : fresh.includes(true);
 }
 
 export function isEpochTime(text: string): boolean {

@@ -3,7 +3,7 @@ import { isIdKey } from '../handles/names';
 import type { GeneratedIds, Swap } from './generated-ids';
 import type { Change } from './json-diff';
 import { fitsMasked, hasPlaceholder, piecesOf } from './pieces';
-import { fallsWithin, type RunWindow } from './timestamps';
+import { fallWithinOwnRuns, type RunWindow } from './timestamps';
 
 const OPAQUE_TOKEN = /^[\w+/=.-]+$/;
 
@@ -26,9 +26,7 @@ type Names = Pick<Swap, 'key' | 'parentKey'>;
 function areOwnTimes(before: string, after: string, runs: Runs): boolean {
   const lead = /^[A-Za-z]+[_-]/.exec(before)?.[0] ?? '';
   return (
-    after.startsWith(lead) &&
-    fallsWithin(before.slice(lead.length), runs.before) &&
-    fallsWithin(after.slice(lead.length), runs.after)
+    after.startsWith(lead) && fallWithinOwnRuns(before.slice(lead.length), after.slice(lead.length), runs)
   );
 }
 
