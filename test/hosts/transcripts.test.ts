@@ -111,6 +111,15 @@ describe('Claude Code', () => {
     expect(everything).not.toMatch(/private words|example-token/);
   });
 
+  test('masks a credential that a variable with a plain name gave', async ({ pc }) => {
+    pc.machine.env.SHOP = 'planted-by-variable';
+    const headers = { Authorization: 'Bearer ${SHOP}' };
+    pc.write('~/.claude.json', { mcpServers: { s: { type: 'http', url: 'https://s.test/mcp', headers } } });
+    const text = jsonLines(call('a'), answer('a', 'bad token planted-by-variable'));
+    const { everything } = await imported(pc, pc.write('t.jsonl', text));
+    expect(everything).toContain('bad token {{masked:Authorization}}');
+  });
+
   test("opens a spilled result only inside the session's folder, and takes the subagents along", async ({
     pc,
   }) => {

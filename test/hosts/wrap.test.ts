@@ -226,3 +226,24 @@ test('a preview shows no secret', ({ pc }) => {
     expect(shown).not.toMatch(/example-(token|secret)/);
   }
 });
+
+test("a preview shows no secret of a neighbour: another project's, another setting's or a comment's", ({
+  pc,
+}) => {
+  const other = {
+    args: ['--api-key', 'planted-1', '--password=planted-2', 'DB_PASSWORD=planted-3'],
+    env: { SECRET: 'planted"4' },
+    allowedTools: ["Bash(curl -H 'Authorization: Bearer planted-5')"],
+  };
+  pc.write('~/.claude.json', JSON.stringify({ mcpServers: { a: { command: 'node' } }, projects: { other } }));
+  pc.write(
+    '~/.codex/config.toml',
+    `[model_providers.x]\nbearer_token = "planted-6"\n[mcp_servers.a]\ncommand = 'node'\n# env = { API_KEY = 'planted-7' }\nstartup_timeout_sec = 5\n`,
+  );
+  for (const host of ['claude-code', 'codex'] as const) {
+    const { changes, notes } = planned(pc, host, 'a');
+    const shown = JSON.stringify(previewOf(pc.host(host), changes, notes));
+    expect(shown).toMatch(/DB_PASSWORD=••••••|API_KEY = '••••••'/);
+    expect(shown).not.toContain('planted');
+  }
+});

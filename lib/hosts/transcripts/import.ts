@@ -1,8 +1,8 @@
 import { writeBatches } from '@/prisma-free-db/batches';
 import type { Store } from '@/prisma-free-db/database';
 import { deleteTrace, setTraceMeta } from '@/prisma-free-db/traces';
-import { credentialsInEnvironment } from '../../credentials/masked-config';
-import type { Credential } from '../../credentials/placeholders';
+import { credentialsInEnvironment, maskConfig } from '../../credentials/masked-config';
+import { type Credential, placeholderName } from '../../credentials/placeholders';
 import { LoupeError } from '../../errors';
 import { plural } from '../../format';
 import { stringifyJson } from '../../json/exact';
@@ -14,6 +14,7 @@ import { foremost, type Host, readHost } from '../discover';
 import type { Machine } from '../machine';
 import { HOST_LABELS } from '../model';
 import { withoutSecrets } from '../secrets';
+import { serverConfigOf } from '../server-config';
 import { withSubagents } from './find';
 import {
   type CallStep,
@@ -85,11 +86,17 @@ class TranscriptImport {
 
   /** A transcript holds secrets in clear text. Those that the host's servers are set up with are masked. */
   #credentials(): Credential[] {
-    const written = (this.#host?.definitions ?? []).flatMap(({ name, launch }) =>
-      launch ? withoutSecrets(name, launch).secrets : [],
-    );
-    const inFiles = written.map(({ name, value }) => ({ name: name.replace(/[^\w.-]/g, '_'), value }));
-    return [...inFiles, ...credentialsInEnvironment(this.machine.env)];
+    const ofServers = (this.#host?.definitions ?? []).flatMap((definition) => {
+      const { name, launch } = definition;
+      if (!launch) return [];
+      // A variable with a plain name is a credential too, once it fills a secret header or flag.
+      const filledIn = maskConfig(serverConfigOf(definition, this.machine)).credentials;
+      return [...withoutSecrets(name, launch).secrets, ...filledIn];
+    });
+    return [
+      ...ofServers.map(({ name, value }) => ({ name: placeholderName(name), value })),
+      ...credentialsInEnvironment(this.machine.env),
+    ];
   }
 
   #traceFor(server: string, startedAt: number): ServerTrace {
