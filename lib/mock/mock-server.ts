@@ -112,6 +112,8 @@ export class MockServer {
     const entry = this.#index.find(method, bareParams(params));
     if (entry) return this.#perform(entry, exchange);
     if (method === 'ping' || LEGACY_ONLY_METHODS.has(method)) return { result: {} };
+    const tools = method === 'tools/list' && this.#persona.reconstructedTools();
+    if (tools) return { result: tools };
     throw missFor(this.#index, method, bareParams(params));
   }
 

@@ -1,4 +1,5 @@
 import { LISTS } from '../connections/listings';
+import { tryParseJson } from '../json/exact';
 import { asObject, asString, type JsonObject, type JsonValue, valueAt } from '../json/value';
 import { isModern, META, MODERN_REVISION, NEWEST_LEGACY_REVISION, REVISIONS } from '../protocol/revisions';
 import { capabilitiesFor, inLegacyTerms, inModernTerms } from '../replay/eras';
@@ -57,6 +58,16 @@ export class Persona {
       serverInfo: this.#serverInfo,
       instructions: this.#instructions,
     };
+  }
+
+  /** A transcript holds no list, and a host calls no tool that is not listed. So it lists those that were called. */
+  reconstructedTools(): JsonObject | undefined {
+    const meta = tryParseJson(this.recording.trace.meta ?? '');
+    if (!(valueAt(meta, 'reconstructed') ?? valueAt(meta, 'original', 'meta', 'reconstructed')))
+      return undefined;
+    const names = new Set(this.recording.calls.flatMap(({ name }) => name ?? []));
+    const description = 'A mock of calls from a transcript, which does not hold the definition.';
+    return { tools: [...names].map((name) => ({ name, description, inputSchema: { type: 'object' } })) };
   }
 
   /** A recorded answer in the client's era. */

@@ -8,6 +8,7 @@ import { StdioClientTransport as OldStdio } from '@modelcontextprotocol/sdk/clie
 import { StreamableHTTPClientTransport as OldHttp } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { fixturePath } from '../hosts/machine';
 import { record, SAMPLED, useSandbox } from '../replay/sessions';
 import { cliPath, runCli, spawnCli } from '../support/cli';
 import { stop, waitForOutput } from '../support/processes';
@@ -248,4 +249,22 @@ describe('from a file', () => {
     expect((await post({ Origin: 'http://localhost:1' })).status).toBe(403);
     expect((await post({ 'Mcp-Session-Id': 'gone' })).status).toBe(404);
   });
+});
+
+test("a transcript's mock lists the tools that were called, from the store and from a file", async () => {
+  const imported = await runCli(sandbox, [
+    'hosts',
+    'import',
+    fixturePath('transcripts/claude-code.jsonl'),
+    '--json',
+  ]);
+  const [{ id }] = JSON.parse(imported.stdout).transcripts[0].traces;
+  const file = join(sandbox.root, 'transcript.jsonl');
+  await runCli(sandbox, ['traces', 'export', id, '-o', file]);
+  for (const trace of [id, file]) {
+    const client = await connectOld(new OldStdio(mockCommand(trace)));
+    expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(['lookup_order', 'add_note']);
+    const result = await client.callTool({ name: 'lookup_order', arguments: { order_id: 'K-2210' } });
+    expect(result.structuredContent).toMatchObject({ status: 'packed' });
+  }
 });
