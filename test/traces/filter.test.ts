@@ -106,6 +106,25 @@ describe('filtering a trace', () => {
     ['at>1s at<2s', [job]],
   ])('%s', (filter, seqs) => expect(find(script, filter)).toEqual(seqs));
 
+  test('any filter is refused with a hint, or runs, and its negation passes just the other rows', () => {
+    const piece = fc.constantFrom(
+      ...'tool: method: is: from: duration size tokens at > <= : , * % _ [ \\ " \' ( 0 1.5 1e999 k ms error get london 订 \0 \ud800'.split(
+        ' ',
+      ),
+    );
+    const word = fc.string({ unit: piece, minLength: 1, maxLength: 4 });
+    fc.assert(
+      fc.property(word, (filter) => {
+        const { problem } = tryParseFilter(filter);
+        if (problem) return void expect(problem).toMatchObject({ code: 'usage', hint: expect.any(String) });
+        fc.pre(parseFilter(filter).length === 1);
+        const passed = find(script, filter);
+        expect(find(script, `!${filter}`)).toEqual(without(...passed));
+      }),
+      { numRuns: 500 },
+    );
+  });
+
   test('rows sort by a column, largest first', () => {
     expect(find(script, 'is:call', 'duration').slice(0, 2)).toEqual([job, users]);
     expect(find(script, '', 'tokens')[0]).toBe(users);

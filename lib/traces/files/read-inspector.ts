@@ -9,6 +9,7 @@ import { Directions } from './directions';
 import { badLine, type FileLine } from './file-lines';
 import type { FileSource, TraceFile } from './format';
 import { type Unfold, unfoldNetworkEntry, unfoldProtocolEntry } from './inspector-entries';
+import { eventSchema, misfitIn } from './schemas';
 
 const EXPORT_NAME = /^inspector-(?:protocol(?:-(?:un)?pinned)?|network)-(.+)-\d{4}-\d\d-\d\dT/;
 const HINT = "Export it again from the Inspector's Protocol or Network tab.";
@@ -61,9 +62,17 @@ function entriesOf(list: JsonValue[], label: string): Entry[] {
         `Entry ${index + 1} of ${label} is not a message with a time.`,
         HINT,
       );
+    const answeredAt = at + Math.max(0, asNumber(entry.duration) ?? 0);
+    const status = asNumber(entry.responseStatus);
+    if (misfitIn({ at: answeredAt, kind: 'http-response', detail: { status } }, eventSchema) !== undefined)
+      throw new LoupeError(
+        'invalid-input',
+        `Entry ${index + 1} of ${label} has an impossible time, duration or status.`,
+        HINT,
+      );
     return {
       at,
-      answeredAt: at + Math.max(0, asNumber(entry.duration) ?? 0),
+      answeredAt,
       isFromServer: entry.origin === 'server',
       unfold: message ? unfoldProtocolEntry(entry, message, directions) : unfoldNetworkEntry(entry),
     };
