@@ -3,6 +3,7 @@ import { excerpt, formatCount, formatDuration } from '@/lib/format';
 import type { LimitName } from '@/lib/scripts/limits';
 import type { AskConsent } from '@/lib/scripts/permissions';
 import {
+  describeSeen,
   type RunReport,
   type RunTokens,
   returnedText,
@@ -82,13 +83,10 @@ function printCalls(calls: ScriptCall[], { serverCount }: Setting): void {
 }
 
 function printTokens(tokens: RunTokens): void {
-  const parts = (['script', 'logs', 'errors', 'returned'] as const).map(
-    (part) => `${part} ${formatCount(tokens[part])}`,
-  );
   const share = seenShare(tokens);
   const against = share ? `: ${share} of the ${formatCount(tokens.direct)} that direct calls would cost` : '';
   remark(`${formatCount(tokens.kept)} tokens stayed in the runtime.`);
-  remark(`A model would have seen ${formatCount(tokens.seen)} (${parts.join(', ')})${against}.`);
+  remark(`A model would have seen ${formatCount(tokens.seen)} (${describeSeen(tokens)})${against}.`);
   remark(`Counted for ${tokens.model}. ${accuracyOf({ ...tokens, isExact: false })}`);
 }
 

@@ -1,6 +1,15 @@
 import clsx from 'clsx';
 import type { editor, IDisposable } from 'monaco-editor/editor';
-import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
+import {
+  type ReactNode,
+  type Ref,
+  useEffect,
+  useEffectEvent,
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { useMonaco } from './use-monaco';
 
 /** A stretch of the text to underline, by character offsets. */
@@ -11,7 +20,39 @@ export interface EditorMark {
   isWarning?: boolean;
 }
 
+export interface EditorHandle {
+  /** Puts the cursor there. Both count from 1. */
+  goTo: (line: number, column?: number) => void;
+  /** Scrolls to a line and selects it, and leaves the focus where it is. */
+  showLine: (line: number) => void;
+  /** Types over the selection, as one step to undo. */
+  insert: (text: string) => void;
+}
+
+function handleOf(view: editor.ICodeEditor): EditorHandle {
+  return {
+    goTo(lineNumber, column = 1) {
+      view.setPosition({ lineNumber, column });
+      view.revealLineInCenterIfOutsideViewport(lineNumber);
+      view.focus();
+    },
+    showLine(line) {
+      view.setSelection({ startLineNumber: line, startColumn: 1, endLineNumber: line, endColumn: Infinity });
+      view.revealLineInCenterIfOutsideViewport(line);
+    },
+    insert(text) {
+      const range = view.getSelection();
+      if (!range) return;
+      view.pushUndoStop();
+      view.executeEdits('insert', [{ range, text, forceMoveMarkers: true }]);
+      view.pushUndoStop();
+      view.focus();
+    },
+  };
+}
+
 export interface EditorProps {
+  ref?: Ref<EditorHandle | undefined>;
   label: string;
   value: string;
   /** Without it the text is read-only. */
@@ -32,11 +73,13 @@ interface CodeEditorProps extends EditorProps {
   options?: editor.IEditorOptions;
 }
 
-export function CodeEditor(props: CodeEditorProps): ReactNode {
+export function CodeEditor({ ref, ...props }: CodeEditorProps): ReactNode {
   const { value, marks, attachLanguage } = props;
   const { loaded, standIn } = useMonaco();
   const host = useRef<HTMLDivElement>(null);
   const [model, setModel] = useState<editor.ITextModel>();
+  const [handle, setHandle] = useState<EditorHandle>();
+  useImperativeHandle(ref, () => handle, [handle]);
   const isFollowingProps = useRef(false);
   const latest = useEffectEvent(() => props);
 
@@ -67,6 +110,7 @@ export function CodeEditor(props: CodeEditorProps): ReactNode {
       run: () => latest().onSubmit?.(),
     });
     setModel(created);
+    setHandle(handleOf(view));
     return () => {
       submit.dispose();
       view.dispose();
@@ -84,6 +128,7 @@ export function CodeEditor(props: CodeEditorProps): ReactNode {
   useLayoutEffect(() => {
     if (!model || model.isDisposed() || model.getValue() === value) return;
     isFollowingProps.current = true;
+    model.pushStackElement();
     model.pushEditOperations(null, [{ range: model.getFullModelRange(), text: value }], () => null);
     isFollowingProps.current = false;
   }, [model, value]);

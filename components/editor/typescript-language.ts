@@ -19,8 +19,15 @@ typescriptDefaults.setCompilerOptions({
   target: ScriptTarget.ESNext,
   module: ModuleKind.ESNext,
   moduleDetection: FORCE_MODULES,
-  lib: ['es2022'],
+  lib: ['es2023'],
   allowNonTsExtensions: true,
+});
+
+// Errors come as marks from the check that a run makes, so the two can never disagree.
+typescriptDefaults.setDiagnosticsOptions({
+  noSemanticValidation: true,
+  noSyntaxValidation: true,
+  noSuggestionDiagnostics: true,
 });
 
 export function attachTypeScript(model: editor.ITextModel, declarations: string): IDisposable {

@@ -19,6 +19,8 @@ export const GROUPS = {
 
   traces: () => import('./traces'),
   replay: () => import('./replay'),
+  scripts: () => import('./scripts'),
+  relays: () => import('./relays'),
 };
 
 type Groups = { [Group in keyof typeof GROUPS]: Awaited<ReturnType<(typeof GROUPS)[Group]>>['procedures'] };

@@ -4,19 +4,22 @@ import { DEFAULT_MODEL, type ModelId } from '../cost/models';
 import type { ServerListing } from '../cost/pricing';
 import { LoupeError } from '../errors';
 import { bindServers } from '../scripts/bindings/catalog';
-import { readRun } from '../scripts/run-trace';
+import { nameAll } from '../scripts/bindings/names';
+import { memberAccess } from '../scripts/bindings/source-text';
+import { readSource, serversOfRun } from '../scripts/stored-run';
 import { listingAt } from '../traces/playback/listing';
+import { type KnownServer, serverOfTrace } from '../traces/server-of-trace';
 import { type Copy, findCopies } from './copies';
 import { compareDesigns, type Session } from './designs';
 import { relaysOf } from './relays';
 import type { Comparison, RelayReport } from './report';
-import { callsAround, readStep, type Step } from './steps';
+import { callsAround, isScripted, readStep, type Step } from './steps';
 import { toScript } from './to-script';
 
 export interface ScriptOfTrace {
   source: string;
-  /** The servers that it calls. */
-  servers: Array<{ name: string; serverId?: string }>;
+  /** The servers that it calls, each with a trace that may say how to reach it. */
+  servers: Array<{ name: string; serverId?: string; traceId: string }>;
   /** Set when a limit kept some calls from being read. */
   warning?: string;
 }
@@ -36,21 +39,31 @@ export class RelayAnalysis {
   }
 
   relays(model: ModelId = DEFAULT_MODEL): RelayReport {
-    return { model, relays: relaysOf(this.#copies, this.trace.id, model), warning: this.found.warning };
+    return {
+      model,
+      relays: relaysOf(this.#copies, this.trace.id, model),
+      isScripted: isScripted(this.trace),
+      warning: this.found.warning,
+    };
   }
 
   comparison(model: ModelId = DEFAULT_MODEL): Comparison {
     return compareDesigns(this.#session(), model);
   }
 
-  script(): ScriptOfTrace {
-    const describe = ({ serverName, serverId }: TraceRow): ScriptOfTrace['servers'][number] => ({
-      name: serverName,
-      serverId: serverId ?? undefined,
-    });
-    const run = readRun(this.store, this.trace.id);
-    if (run) return { source: run.source, servers: [describe(this.trace)] };
-    const { steps, script } = this.#session();
+  /** With `known`, a server that is among them is called by the name that it has there. */
+  script(known?: KnownServer[]): ScriptOfTrace {
+    const describe = (trace: TraceRow): ScriptOfTrace['servers'][number] => {
+      const match = known && serverOfTrace(trace, known);
+      const serverId = known ? match?.id : (trace.serverId ?? undefined);
+      return { name: match?.name ?? trace.serverName, serverId, traceId: trace.id };
+    };
+    const source = readSource(this.store, this.trace.id);
+    if (source !== undefined) {
+      const servers = serversOfRun(this.trace)?.map((server) => ({ ...server, traceId: this.trace.id }));
+      return { source, servers: servers ?? [describe(this.trace)] };
+    }
+    const { steps, script } = this.#session((trace) => describe(trace).name);
     const calls = steps.filter(({ call }) => call.method === 'tools/call' && call.status === 'ok');
     if (calls.length === 0)
       throw new LoupeError(
@@ -73,7 +86,7 @@ export class RelayAnalysis {
     return linked;
   }
 
-  #session(): Session {
+  #session(nameOf = (trace: TraceRow): string => trace.serverName): Session {
     const linked = this.#linkedTraces();
     const steps = this.#steps.filter(({ trace }) => linked.has(trace.id));
     const traces = [...new Set(steps.map(({ trace }) => trace))];
@@ -94,7 +107,18 @@ export class RelayAnalysis {
       }),
     );
     const isNameless = servers.length === 1 && this.trace.serverId === null;
-    const script = toScript(steps, this.#copies, servers, isNameless);
+    const named = nameAll(
+      traces.map((trace) => ({ name: nameOf(trace) })),
+      'api',
+    );
+    const ownerOf = (trace: TraceRow): string => {
+      const name = nameOf(trace);
+      const key = named.find((server) => server.name === name)?.key ?? name;
+      // A lone `server` holds however the server is given.
+      return isNameless ? 'server' : `servers${memberAccess(key)}`;
+    };
+    const owners = new Map(traces.map((trace) => [trace, ownerOf(trace)]));
+    const script = toScript(steps, this.#copies, servers, owners);
     return { steps, listings: [...listings.values()], servers, script };
   }
 }

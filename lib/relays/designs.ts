@@ -48,7 +48,8 @@ function dataTokens({ steps, script }: Session, model: ModelId): { direct: numbe
     const read = countResult(step.result, model);
     const isInScript = step.call.method === 'tools/call' && step.call.status === 'ok';
     direct += written + read;
-    code += isInScript ? read * (1 - (passed.get(step) ?? 0)) : written + read;
+    const unread = script.echoing.has(step) ? 1 : (passed.get(step) ?? 0);
+    code += isInScript ? read * (1 - unread) : written + read;
   }
   return { direct, code: Math.round(code) };
 }
@@ -94,7 +95,7 @@ function assumptionsOf({ steps, listings, servers }: Session, model: ModelId): s
       : []),
     `Up front: the ${listed}, uncut, and every argument and result.`,
     "Deferred: a search tool, every tool's name, and the definitions of the tools that were called. The data is the same.",
-    "Code mode: the gateway's two tools, the types of the tools that were called, and the generated script. The model still reads all that was not relayed.",
+    "Code mode: the gateway's two tools, the types of the tools that were called, and the generated script. The model still reads all that was not relayed or echoed back.",
     'Each search finds the right tools at once. The script is right the first time, and the model did not need to read what it relayed.',
     `Counted for ${MODELS[model].label}. ${accuracyOf({ model, isExact: false })}`,
   ];

@@ -1,6 +1,7 @@
 import { openStore } from '../runtime/store';
 import { serveJobs } from '../runtime/threads';
 import { requireTrace } from '../traces/library';
+import type { KnownServer } from '../traces/server-of-trace';
 import { RelayAnalysis } from './analysis';
 import type { Comparison, RelayReport } from './report';
 import { callsAround } from './steps';
@@ -32,7 +33,8 @@ const jobs = {
     const kept = analyse(traceId);
     return (kept.comparison ??= kept.analysis.comparison());
   },
-  script: (traceId: string) => analyse(traceId).analysis.script(),
+  script: ({ traceId, known }: { traceId: string; known: KnownServer[] }) =>
+    analyse(traceId).analysis.script(known),
 };
 
 export type RelayJobs = typeof jobs;

@@ -4,6 +4,9 @@ import { formatCount } from '../format';
 
 // What the page and the terminal show. Nothing here reads the store.
 
+/** Relays are looked for among this many calls. */
+export const MAX_CALLS = 5000;
+
 export interface CallPlace {
   traceId: string;
   seq: number;
@@ -48,6 +51,8 @@ export interface RelayReport {
   model: ModelId;
   /** Those that start or end in this trace, in the order of time. */
   relays: Relay[];
+  /** A script made the calls, so no model handled their data. */
+  isScripted: boolean;
   /** Set when a limit kept some calls from being read. */
   warning?: string;
 }

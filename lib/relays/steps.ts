@@ -7,9 +7,9 @@ import { formatBytes, plural } from '../format';
 import { tryParseJson } from '../json/exact';
 import { asObject, type JsonObject, type JsonValue, valueAt } from '../json/value';
 import { readAnswer, readRequest } from '../traces/stored-call';
+import { MAX_CALLS } from './report';
 
 const MAX_TRACES = 50;
-const MAX_CALLS = 5000;
 const MAX_BYTES = 32_000_000;
 
 export interface TracedCall {

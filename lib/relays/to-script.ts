@@ -1,3 +1,6 @@
+import type { TraceRow } from '@/prisma-free-db/traces';
+import { sumOf } from '../cost/pricing';
+import { stringifyJson } from '../json/exact';
 import { asArray, ExactNumber, isJsonObject, type JsonValue, valueAt } from '../json/value';
 import type { BoundServer, BoundTool } from '../scripts/bindings/catalog';
 import { Identifiers } from '../scripts/bindings/names';
@@ -16,6 +19,8 @@ export interface GeneratedScript {
   source: string;
   /** The copies that became variables. */
   passed: Copy[];
+  /** The calls whose results mostly repeat what was passed to them, and so are not returned. */
+  echoing: Set<Step>;
 }
 
 /** A call of the script, and what it is given back. */
@@ -46,6 +51,16 @@ function idKeyOf(path: Path, value: JsonValue | undefined): string | undefined {
     : undefined;
 }
 
+function isEcho({ args, result }: Step, passed: Copy[]): boolean {
+  if (passed.length === 0) return false;
+  const answer = stringifyJson(valueOfResult(result));
+  const pointers = new Set(passed.map(({ path }) => JSON.stringify(path)));
+  const given = [...walk(args)].filter(([path]) => pointers.has(JSON.stringify(path)));
+  // Without its quotes or brackets, since the answer may have it inside a longer value.
+  const texts = given.map(([, value]) => stringifyJson(value).slice(1, -1));
+  return 2 * sumOf(texts, (text) => (answer.includes(text) ? text.length : 0)) > answer.length;
+}
+
 function list(open: string, items: string[], close: string): string {
   const line = items.join(', ');
   if (line.length > LINE_CHARS || line.includes('\n'))
@@ -59,6 +74,7 @@ function list(open: string, items: string[], close: string): string {
 
 class ScriptWriter {
   readonly passed: Copy[] = [];
+  readonly echoing = new Set<Step>();
   readonly #lines: Array<Statement | string> = [];
   readonly #statements = new Map<Step, Statement>();
   readonly #variables = new Identifiers();
@@ -80,7 +96,12 @@ class ScriptWriter {
     if (step.call.status !== 'ok')
       return void this.#lines.push(lineComment(`Left out: ${callee} (${STATUS_LABELS[step.call.status]}).`));
     const remarks = new Set<string>();
+    const passedBefore = this.passed.length;
     const input = this.#code(step, step.args, [], remarks);
+    if (isEcho(step, this.passed.slice(passedBefore))) {
+      this.echoing.add(step);
+      remarks.add('Its result repeats the data, so it is not returned.');
+    }
     const noun = tool.identifier.replace(/^(get|read|fetch|list|load)([A-Z])/, (_all, _verb, first) =>
       first.toLowerCase(),
     );
@@ -102,7 +123,7 @@ class ScriptWriter {
       const { remarks, variable, needsAny, call } = line;
       return [...[...remarks].map(lineComment), `const ${variable}${needsAny ? ': any' : ''} = ${call};`];
     });
-    const relayed = new Set(this.passed.map(({ piece }) => piece.step));
+    const relayed = new Set([...this.passed.map(({ piece }) => piece.step), ...this.echoing]);
     const unread = [...this.#statements.values()].filter(({ step }) => !relayed.has(step));
     const variables = unread.map(({ variable }) => variable);
     if (variables.length > 0)
@@ -149,20 +170,20 @@ class ScriptWriter {
 
 /**
  * The tool calls as a script, with relayed data passed in variables. `servers` has every tool that was called.
- * `isNameless` writes the only server as `server`, which holds however it is given.
+ * `owners` says how the script spells each trace's server.
  */
 export function toScript(
   steps: Step[],
   copies: Copy[],
   servers: BoundServer[],
-  isNameless: boolean,
+  owners: Map<TraceRow, string>,
 ): GeneratedScript {
   const writer = new ScriptWriter(copies);
   for (const step of steps) {
     const server = servers.find(({ name }) => name === step.trace.serverName);
     const tool = server?.tools.find(({ name }) => name === step.call.name);
-    if (server && tool && step.call.method === 'tools/call')
-      writer.add(step, isNameless ? 'server' : `servers${memberAccess(server.key)}`, tool);
+    const owner = owners.get(step.trace);
+    if (owner && tool && step.call.method === 'tools/call') writer.add(step, owner, tool);
   }
-  return { source: writer.text(), passed: writer.passed };
+  return { source: writer.text(), passed: writer.passed, echoing: writer.echoing };
 }

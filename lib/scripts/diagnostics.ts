@@ -4,6 +4,7 @@ import {
   type SourceFile,
   typescript as ts,
 } from 'monaco-editor/languages/features/typescript/lib/typescriptServices';
+import { placeholderFor, placeholdersIn } from '../credentials/placeholders';
 import type { ScriptDiagnostic } from './report';
 
 const MAX_DIAGNOSTICS = 20;
@@ -65,6 +66,16 @@ function moduleStatements(file: SourceFile): Diagnostic[] {
     }));
 }
 
+/** A script that was made from a trace may hold one, and a placeholder is never sent to a server. */
+function maskedCredentials(source: string): Diagnostic[] {
+  return placeholdersIn(source).map((name) => ({
+    code: 0,
+    start: source.indexOf(placeholderFor(name)),
+    length: placeholderFor(name).length,
+    messageText: `This stands for ${name}, which was masked in a trace. Put a value in its place.`,
+  }));
+}
+
 /** Most tools declare no output, so an implied `any` is everywhere. It is an error only for a tool that does not exist. */
 function isImpliedAny({ code }: Diagnostic, text: string): boolean {
   return code >= 7000 && code < 7100 && !/^servers?(\.\w+)?(\[(["'])[^"']*\3\])+$/.test(text);
@@ -79,7 +90,10 @@ function explain(diagnostic: Diagnostic, text: string): string {
 /** A script's syntax errors, or else its type errors. Without `declarations`, only its syntax is checked. */
 export function diagnose(source: string, declarations?: string): ScriptDiagnostic[] {
   const file = ts.createSourceFile('script.ts', source, OPTIONS.target);
-  const syntax = file.parseDiagnostics.length > 0 ? file.parseDiagnostics : moduleStatements(file);
+  const syntax =
+    file.parseDiagnostics.length > 0
+      ? file.parseDiagnostics
+      : [...moduleStatements(file), ...maskedCredentials(source)];
   const found = syntax.length > 0 || declarations === undefined ? syntax : typeErrors(source, declarations);
   return found
     .flatMap((diagnostic): ScriptDiagnostic[] => {

@@ -13,6 +13,8 @@ export interface ScriptLimits {
 export type LimitName = keyof ScriptLimits;
 
 export const MAX_SCRIPT_BYTES = 1_000_000;
+/** Each run has a thread and a memory limit of its own. */
+export const MAX_RUNS_AT_ONCE = 8;
 
 export const LIMITS: Record<LimitName, { label: string; usual: number; least: number; most: number }> = {
   seconds: { label: 'Time (seconds)', usual: 30, least: 0.1, most: 3600 },

@@ -109,6 +109,12 @@ export function seenShare({ seen, direct }: RunTokens): string | undefined {
   return direct === 0 ? undefined : formatShare(seen / direct);
 }
 
+/** Such as `script 120, logs 0, errors 0, returned 14`. */
+export function describeSeen(tokens: RunTokens): string {
+  const parts = ['script', 'logs', 'errors', 'returned'] as const;
+  return parts.map((part) => `${part} ${formatCount(tokens[part])}`).join(', ');
+}
+
 /** A returned string as it is, and any other value as JSON. */
 export function returnedText(returnedJson: string): string {
   return returnedJson.startsWith('"') ? JSON.parse(returnedJson) : returnedJson;

@@ -1,5 +1,3 @@
-import type { Store } from '@/prisma-free-db/database';
-import { scriptNote } from '@/prisma-free-db/scripts';
 import type { Outcome } from '../connections/outcome';
 import { stringifyJson } from '../json/exact';
 import type { JsonValue } from '../json/value';
@@ -18,6 +16,7 @@ export function openRunTrace(writer: TraceWriter, name: string, servers: ScriptS
     serverName: servers.map((server) => server.name).join(', ') || 'no server',
     serverId: only?.serverId,
     config: only?.connection.config,
+    meta: { servers: servers.map((server) => ({ name: server.name, serverId: server.serverId })) },
   });
 }
 
@@ -80,18 +79,4 @@ export class RunRecorder {
   #note(raw: string, detail: EventDetail): void {
     this.#sink.record({ kind: 'note', raw, detail });
   }
-}
-
-export interface StoredRun {
-  source: string;
-  /** Absent if Loupe stopped before the run ended. */
-  report?: RunReport;
-}
-
-/** The run that a trace holds, if it holds one. */
-export function readRun(store: Store, traceId: string): StoredRun | undefined {
-  const source = scriptNote(store, traceId, 'source');
-  if (source === undefined) return undefined;
-  const report = scriptNote(store, traceId, 'report');
-  return { source, report: report === undefined ? undefined : { ...JSON.parse(report), traceId } };
 }

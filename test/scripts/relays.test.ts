@@ -218,6 +218,27 @@ test('code mode saves the relayed data, and claims nothing where none was relaye
   expect(scripted).toBeGreaterThan(direct);
 });
 
+test('a write that echoes its data is not returned, and not counted as read', () => {
+  const long = prose(3, 400);
+  const analysis = storeTrace([
+    ['read', {}, text(long)],
+    ['write', { to: [long] }, text(JSON.stringify({ saved: { notes: [long] } }))],
+  ])();
+  expect(analysis.script().source).not.toMatch(/^return/m);
+  const [upfront, , code] = analysis.comparison().designs;
+  expect(code.data / upfront.data).toBeLessThan(0.02);
+});
+
+test('a script calls a server by the name that it has now', () => {
+  const config = { transport: 'stdio' as const, command: 'crm-server', args: [] };
+  const analysis = storeTrace([['read', {}]], { serverId: 'old', config })();
+  expect(analysis.script([{ id: 'my-crm', name: 'my-crm', config }])).toMatchObject({
+    source: expect.stringContaining('servers.myCrm.read('),
+    servers: [{ serverId: 'my-crm' }],
+  });
+  expect(analysis.script([]).servers).toMatchObject([{ name: 'crm', serverId: undefined }]);
+});
+
 test('the index finds any shared stretch of 40 characters, and reports only true ones', () => {
   const some = (minLength: number) =>
     fc.string({ unit: fc.constantFrom(...'ab c語'), minLength, maxLength: 200 });

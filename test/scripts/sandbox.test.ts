@@ -3,8 +3,10 @@ import { Connection, openConnectionTrace } from '@/lib/connections/connection';
 import { openStore } from '@/lib/runtime/store';
 import { limitsFrom, type ScriptLimits } from '@/lib/scripts/limits';
 import { type RunOptions, ScriptRun } from '@/lib/scripts/run';
-import { openRunTrace, readRun } from '@/lib/scripts/run-trace';
+import { openRunTrace } from '@/lib/scripts/run-trace';
 import { listTools } from '@/lib/scripts/servers';
+import { readRun } from '@/lib/scripts/stored-run';
+import { requireTrace } from '@/lib/traces/library';
 import { TraceWriter } from '@/lib/traces/writer';
 import { listCalls } from '@/prisma-free-db/calls';
 import { iterateEvents } from '@/prisma-free-db/events';
@@ -224,6 +226,7 @@ describe('errors give their line', () => {
     ['type', '\nreturn (await server.structured()).total;'],
     ['type', '\nawait servers.crm["nope"]();'],
     ['type', '\nreturn process.env;'],
+    ['syntax', '\nawait server.writeNote({ text: "{{masked:API_KEY}}" });'],
     ['thrown', 'interface A { b: string }\nthrow new Error("no");'],
   ])('%s: %j', async (kind, source) => {
     expect((await run(source)).failure).toMatchObject({ kind, line: 2 });
@@ -244,7 +247,10 @@ test('a run is a trace, with credentials masked there and real for the script', 
   expect(returnedJson).toContain(SECRET);
   expect(listCalls(store, traceId)).toMatchObject([{ name: 'secret', status: 'ok' }]);
   expect(JSON.stringify([...iterateEvents(store, traceId)])).not.toContain(SECRET);
-  expect(readRun(store, traceId)).toMatchObject({ source, report: { status: 'returned', tokens } });
+  expect(readRun(store, requireTrace(store, traceId))).toMatchObject({
+    source,
+    report: { status: 'returned', tokens },
+  });
   expect(tokens!.seen).toBe(tokens!.script + tokens!.logs + tokens!.returned);
   expect(tokens!.kept).toBe(0);
 });

@@ -11,7 +11,6 @@ import {
   describeTokens,
   type Relay,
 } from '@/lib/relays/report';
-import { isScripted } from '@/lib/relays/steps';
 import { paint, print, printJson, printTable, remark, safe } from '../../terminal/output';
 import { readTrace, TRACE_HELP } from './common';
 
@@ -52,7 +51,7 @@ export function define(command: Command): void {
         const report = analysis.relays(model);
         const comparison = analysis.comparison(model);
         if (json) return printJson({ ...report, ...comparison });
-        if (isScripted(trace)) return print('A script made these calls, so no data went through a model.');
+        if (report.isScripted) return print('A script made these calls, so no data went through a model.');
         if (report.warning) remark(report.warning, 'yellow');
         if (report.relays.length === 0) print('No data was relayed through the model.');
         else print(paint('bold', `${plural(report.relays.length, 'relay')} through the model`));

@@ -1,9 +1,8 @@
 import { Check, Copy, RotateCw, SquarePen } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
-import type { ServerView } from '@/lib/api/servers';
-import { describeTarget } from '@/lib/servers/config';
 import type { CallCopies } from '@/lib/traces/copies';
+import { serverOfTrace } from '@/lib/traces/server-of-trace';
 import type { CallRow } from '@/prisma-free-db/calls';
 import type { TraceRow } from '@/prisma-free-db/traces';
 import { useApi, useApiAction } from '../../api/hooks';
@@ -35,19 +34,10 @@ interface CallActionsProps {
   call: CallRow;
 }
 
-/** The server that the trace names, or else one that is reached the same way. */
-function serverOf({ serverId, config }: TraceRow, servers: ServerView[]): ServerView | undefined {
-  const target = config && describeTarget(JSON.parse(config));
-  return (
-    servers.find(({ id }) => id === serverId) ??
-    servers.find((server) => describeTarget(server.config) === target)
-  );
-}
-
 function OpenInForm({ trace, call, formKey }: CallActionsProps & { formKey: string }): ReactNode {
   const router = useRouter();
   const servers = useServers().data;
-  const server = servers && serverOf(trace, servers);
+  const server = servers && serverOfTrace(trace, servers);
   const openOn = (serverId: string): void =>
     router.push(workbenchPath(serverId, { [formKey]: call.name ?? '', from: `${trace.id}:${call.seq}` }));
   const saving = useServerDialog(openOn);

@@ -5,7 +5,7 @@ import { messageOf } from '../../errors';
 import type { TraceWriter } from '../../traces/writer';
 import { bindServers, type ToolListing } from '../bindings/catalog';
 import { nameAll } from '../bindings/names';
-import type { ScriptLimits } from '../limits';
+import { MAX_RUNS_AT_ONCE, type ScriptLimits } from '../limits';
 import { consentCovers } from '../permissions';
 import { ScriptRun } from '../run';
 import { openRunTrace } from '../run-trace';
@@ -14,9 +14,6 @@ import { refuseLongScript } from '../typecheck';
 import { type GatewayTool, gatewayTools } from './definitions';
 import { describeRun } from './run-text';
 import { type SearchRequest, searchTools } from './search';
-
-/** Each run has a thread and a memory limit of its own. */
-const MAX_RUNS_AT_ONCE = 8;
 
 export interface GatewayOptions {
   servers: ScriptServer[];

@@ -1,0 +1,64 @@
+import { type ReactNode, useMemo } from 'react';
+import { parseJson, stringifyJson } from '@/lib/json/exact';
+import type { ConsentAnswer } from '@/lib/scripts/permissions';
+import { useApi, useApiAction } from '../../api/hooks';
+import { Button } from '../../ui/button';
+import { Dialog } from '../../ui/dialog';
+import { Loading, ProblemView } from '../../ui/states';
+import { TextView } from '../../ui/text-view';
+
+interface ConsentDialogProps {
+  traceId: string;
+  id: number;
+  onStop: () => void;
+}
+
+/** It may open under the user's typing, so no button has the focus. Closing it refuses. */
+export function ConsentDialog({ traceId, id, onStop }: ConsentDialogProps): ReactNode {
+  const { data: question, error } = useApi('scripts.question', { traceId, id }, { gcTime: 0 });
+  const respond = useApiAction('scripts.answer');
+  const answer = (given: ConsentAnswer) => (): void => respond.mutate({ traceId, id, answer: given });
+  const shown = useMemo(() => question && stringifyJson(parseJson(question.argumentsJson), 2), [question]);
+  const problem = error ?? respond.error;
+  const isIdle = question !== undefined && !respond.isPending && !respond.isSuccess;
+  const footer = (
+    <>
+      <Button variant="ghost" className="mr-auto" onClick={onStop}>
+        Stop the run
+      </Button>
+      <Button disabled={!isIdle} onClick={answer('no')}>
+        Refuse
+      </Button>
+      <Button disabled={!isIdle} onClick={answer('run')}>
+        Allow for this run
+      </Button>
+      <Button variant="primary" disabled={!isIdle} onClick={answer('once')}>
+        Allow once
+      </Button>
+    </>
+  );
+  return (
+    <Dialog title="Allow this call?" onClose={answer('no')} footer={footer}>
+      <p
+        data-autofocus
+        tabIndex={-1}
+        className="min-h-4.5 shrink-0 text-sm text-muted outline-none wrap-anywhere"
+      >
+        {question && (
+          <>
+            The script wants to call <b className="font-semibold text-ink">{question.tool}</b> on{' '}
+            <b className="font-semibold text-ink">{question.server}</b>, with these arguments.
+          </>
+        )}
+      </p>
+      {shown !== undefined && (
+        <TextView label="Arguments" text={shown} className="max-h-72 rounded-md border bg-sunken p-2" />
+      )}
+      {!question && !error && <Loading />}
+      {problem && <ProblemView problem={problem} />}
+      <p className="text-xs text-faint">
+        Nothing has been sent. Tick a tool under Tools to stop being asked.
+      </p>
+    </Dialog>
+  );
+}
