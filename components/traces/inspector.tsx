@@ -17,6 +17,8 @@ import { Details } from './details/details';
 import { FilterBar } from './filter-bar';
 import { PlaybackBar } from './playback/playback-bar';
 import { usePlayback } from './playback/use-playback';
+import { RelayNotices } from './relays/relay-notices';
+import { useRelays } from './relays/use-relays';
 import { TimeStrip } from './time-strip';
 import { TraceHeader } from './trace-header';
 import { useFilter } from './use-filter';
@@ -27,9 +29,10 @@ import { Waterfall } from './waterfall/waterfall';
 
 const SummaryView = lazy(() => import('./summary/summary-view'));
 const ChecksView = lazy(() => import('./checks-view'));
+const CodeModeView = lazy(() => import('./relays/code-mode-view'));
 const MomentView = lazy(() => import('./playback/moment-view'));
 
-const VIEWS = ['waterfall', 'summary', 'checks'] as const;
+const VIEWS = ['waterfall', 'summary', 'checks', 'code'] as const;
 
 function Workspace({ overview }: { overview: TraceOverview }): ReactNode {
   const { trace } = overview;
@@ -46,6 +49,8 @@ function Workspace({ overview }: { overview: TraceOverview }): ReactNode {
     filter.applied !== '' && !highlightsOnly,
   );
   const check = useSliced('traces.check', { traceId });
+  const relays = useRelays(trace, view === 'code');
+  const found = relays.report.data?.relays ?? [];
   const playback = usePlayback(trace);
   const now = trace.startedAt + playback.offset;
   const [hovered, setHovered] = useState<Span>();
@@ -54,7 +59,7 @@ function Workspace({ overview }: { overview: TraceOverview }): ReactNode {
   const goTo = (target: number): void => (playback.isOn ? playback.seek({ seq: target }) : select(target));
   const current = playback.isOn ? playback.seq || undefined : seq;
   const jump = useApiAction('traces.seqAt', select);
-  const failure = useApiAction('traces.nextFailure', (found) => found && goTo(found));
+  const failure = useApiAction('traces.nextFailure', (next) => next && goTo(next));
   const toFailure = (backwards: boolean): void => failure.mutate({ traceId, seq: current ?? 0, backwards });
   useShortcut('e', () => toFailure(false));
   useShortcut('p', playback.playOrPause);
@@ -71,7 +76,9 @@ function Workspace({ overview }: { overview: TraceOverview }): ReactNode {
         report={check.data}
         term={soughtText(filter.terms)}
         onSelect={select}
-      />
+      >
+        <RelayNotices traceId={traceId} seq={details.data.row.seq} relays={found} onSelect={select} />
+      </Details>
     );
   };
   const { must = 0, should = 0 } = check.data?.counts ?? {};
@@ -110,6 +117,7 @@ function Workspace({ overview }: { overview: TraceOverview }): ReactNode {
                 { id: 'waterfall', label: 'Waterfall', count: overview.rowCount },
                 { id: 'summary', label: 'Summary' },
                 { id: 'checks', label: 'Checks', count: must + should || undefined, alarming: must > 0 },
+                { id: 'code', label: 'Code mode', count: found.length || undefined },
               ]}
             />
             {!playback.isOn && (
@@ -149,6 +157,7 @@ function Workspace({ overview }: { overview: TraceOverview }): ReactNode {
                 onOpenChange={setOpen}
                 selected={current}
                 onSelect={goTo}
+                links={relays.links}
                 checks={{ report: check.data }}
                 playhead={playback.isOn ? { seq: playback.seq, at: now } : undefined}
                 onHover={setHovered}
@@ -169,6 +178,9 @@ function Workspace({ overview }: { overview: TraceOverview }): ReactNode {
               />
             )}
             {view === 'checks' && <ChecksView check={check} selected={current} onSelect={goTo} />}
+            {view === 'code' && (
+              <CodeModeView traceId={traceId} report={relays.report} selected={current} onSelect={goTo} />
+            )}
           </Suspense>
         </Pane>
         <div className="h-full bg-surface">

@@ -1,12 +1,15 @@
-import { ChevronLeft } from 'lucide-react';
+import { ChevronLeft, SquareCode } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { formatBytes, formatDateTime, formatDuration, plural } from '@/lib/format';
+import { tryParseJson } from '@/lib/json/exact';
+import { valueAt } from '@/lib/json/value';
 import { lengthOfTrace, SOURCE_LABELS } from '@/lib/traces/wording';
 import type { TraceRow } from '@/prisma-free-db/traces';
 import { useApiAction } from '../api/hooks';
 import { ExportMenu } from '../files/export-menu';
 import { ReplayLinks } from '../replay/replay-links';
+import { scriptsPath } from '../scripts/paths';
 import { Badge } from '../ui/badge';
 import { ButtonLink } from '../ui/button';
 import { Toolbar } from '../ui/layout';
@@ -30,6 +33,17 @@ function NameBox({ name, onRename }: { name: string; onRename: (name: string) =>
       }}
       className="field-sizing-content h-7 max-w-80 min-w-12 truncate rounded-md px-1.5 font-semibold hover:bg-hover"
     />
+  );
+}
+
+function ScriptLink({ trace: { id, source, meta } }: { trace: TraceRow }): ReactNode {
+  const servesScripts = valueAt(tryParseJson(meta ?? ''), 'servesScripts') === true;
+  if (servesScripts) return null;
+  const isRun = source === 'script';
+  return (
+    <ButtonLink href={scriptsPath({ from: id, ...(isRun && { run: id }) })} size="sm" icon={SquareCode}>
+      {isRun ? 'Open the script' : 'Turn into a script'}
+    </ButtonLink>
   );
 }
 
@@ -66,6 +80,7 @@ export function TraceHeader({ trace }: { trace: TraceRow }): ReactNode {
         {/* What can be done with the whole trace. */}
 
         <ReplayLinks trace={trace} />
+        <ScriptLink trace={trace} />
         <ExportMenu trace={trace} />
         <DeleteButton trace={trace} onDeleted={() => router.push('/traces')} />
       </Toolbar>

@@ -55,9 +55,11 @@ interface DetailsProps {
   report?: CheckReport;
   term?: string;
   onSelect: (seq: number) => void;
+  /** More notices about this row. */
+  children?: ReactNode;
 }
 
-export function Details({ trace, details, report, term, onSelect }: DetailsProps): ReactNode {
+export function Details({ trace, details, report, term, onSelect, children }: DetailsProps): ReactNode {
   const { row, masked, exchanges } = details;
   const { call, parent, seq } = row;
   const { tokens, violations = [] } = useNotes(trace.id, [seq], report).get(seq) ?? {};
@@ -101,6 +103,7 @@ export function Details({ trace, details, report, term, onSelect }: DetailsProps
         </div>
         {call?.summary && isFailure(call) && <Notice tone="bad">{call.summary}</Notice>}
         <Violations violations={violations} />
+        {children}
         {masked.length > 0 && (
           <p className="text-xs text-faint">Masked before it was stored: {masked.join(', ')}.</p>
         )}

@@ -18,7 +18,7 @@ const COLOURS: Record<RowLink['tone'], string> = {
 export type PlacedLink = RowLink & { lane: number };
 
 export function placeLinks(links: RowLink[]): PlacedLink[] {
-  const sorted = links.toSorted((one, other) => one.from - other.from);
+  const sorted = links.filter(({ from, to }) => from < to).toSorted((one, other) => one.from - other.from);
   const lanes = lanesOf(
     sorted.map(({ from, to }) => [from, to]),
     MAX_LANES,

@@ -71,7 +71,7 @@ export function RowName({
       </span>
       {row.parent && !row.isNested && <Badge className="max-w-32 overflow-hidden">{row.parent.title}</Badge>}
       {children}
-      <span className="truncate font-mono text-xs text-faint">
+      <span className="flex-1 truncate font-mono text-xs text-faint">
         <Highlight text={row.preview} term={term} />
       </span>
     </>
@@ -165,8 +165,9 @@ export function RowView({
             </Badge>
           )}
           {arrivals.slice(0, 2).map(({ label, tone }, index) => (
-            <Badge key={index} tone={tone} className="h-4 px-1">
-              {label}
+            <Badge key={index} tone={tone} title={label} className="h-4 min-w-5 shrink! px-1">
+              {tone === 'warn' && <TriangleAlert size={10} aria-hidden className="shrink-0" />}
+              <span className="truncate">{label}</span>
             </Badge>
           ))}
         </RowName>

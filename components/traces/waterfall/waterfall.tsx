@@ -5,7 +5,7 @@ import { formatCount, plural } from '@/lib/format';
 import type { CheckReport } from '@/lib/traces/checks/rules';
 import { soughtText } from '@/lib/traces/filter/parse';
 import { asOf, type Playhead } from '@/lib/traces/playback/playhead';
-import { type RowLink, SORT_KEYS, type SortKey, type WaterfallRow } from '@/lib/traces/waterfall/row';
+import { type RowLink, SORT_KEYS, type SortKey } from '@/lib/traces/waterfall/row';
 import { Empty, Loading, ProblemView } from '../../ui/states';
 import { VirtualList } from '../../ui/virtual-list';
 import { FilterStatus } from '../filter-box';
