@@ -12,13 +12,17 @@ async function parseAndRun(): Promise<void> {
     .exitOverride()
     .showHelpAfterError('Add --help to see the options.');
   const wanted = ownArguments[0] === 'help' ? ownArguments[1] : ownArguments[0];
-  program.enablePositionalOptions().helpCommand(true);
-  for (const { name, summary, load } of COMMANDS) {
+  const isCommand = COMMANDS.some(({ name }) => name === wanted);
+  const isHelp =
+    ownArguments[0] === 'help' || ownArguments.some((word) => word === '--help' || word === '-h');
+  program.enablePositionalOptions().helpCommand(isHelp);
+  // Only a first word is a command: in `--no-open demo`, the word is the dashboard's target.
+  for (const { name, summary, load } of isCommand || isHelp ? COMMANDS : []) {
     const command = program.command(name).description(summary);
     if (name === wanted) await (await load()).define(command);
   }
-  if (!COMMANDS.some(({ name }) => name === wanted)) (await import('./commands/dashboard')).define(program);
-  if (wanted && COMMANDS.some(({ name }) => name === wanted) && !NEEDS_NO_TRACES.includes(wanted))
+  if (!isCommand) (await import('./commands/dashboard')).define(program);
+  if (isCommand && !NEEDS_NO_TRACES.includes(wanted ?? ''))
     program.hook('preAction', async () => (await import('@/lib/traces/spool/recover')).recoverAtStart());
   await program.parseAsync(ownArguments, { from: 'user' });
 }
@@ -28,7 +32,8 @@ export async function runProgram(): Promise<void> {
   process.stdout.on('error', () => {});
   await parseAndRun().catch(async (error) => {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-    else if (error?.name === 'SqliteError') reportFailure((await import('@/lib/runtime/store')).storageError(error));
+    else if (error?.name === 'SqliteError')
+      reportFailure((await import('@/lib/runtime/store')).storageError(error));
     else reportFailure(error);
   });
 }

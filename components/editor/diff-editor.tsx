@@ -38,9 +38,15 @@ export function DiffEditor({
       hideUnchangedRegions: { enabled: true },
       ignoreTrimWhitespace: false,
       wordWrap: 'on',
-      originalAriaLabel: `${label}, before`,
-      modifiedAriaLabel: `${label}, after`,
     });
+    for (const [side, ariaLabel] of [
+      [view.getOriginalEditor(), `${label}, before`],
+      [view.getModifiedEditor(), `${label}, after`],
+    ] as const) {
+      side.updateOptions({ ariaLabel });
+      // The diff editor blanks a side's label whenever it changes another option.
+      side.onDidChangeConfiguration(() => side.updateOptions({ ariaLabel }));
+    }
     const comparison = view.createViewModel({ original, modified });
     view.setModel(comparison);
     return () => {

@@ -140,7 +140,9 @@ export class Rerun {
   keep(store: Store, traceId: string, log: RerunLog): RerunLog {
     const masker = new Masker();
     masker.add([...this.request.server.credentials, ...credentialsFor(this.config)]);
-    const text = JSON.stringify(log, (_key, value) => (typeof value === 'string' ? masker.mask(value) : value));
+    const text = JSON.stringify(log, (_key, value) =>
+      typeof value === 'string' ? masker.mask(value) : value,
+    );
     insertRerunLog(store, traceId, text);
     return JSON.parse(text);
   }

@@ -5,7 +5,11 @@ import { expect, press, test } from './support/fixtures';
 test("a server's markup stays text on every screen", async ({ page, dashboard, workbench }) => {
   const effects: string[] = [];
   page.on('dialog', (dialog) => void effects.push(dialog.message()));
-  page.on('request', (request) => request.url().startsWith(dashboard.origin) && !request.url().endsWith('/x') ? undefined : effects.push(request.url()));
+  page.on('request', (request) =>
+    request.url().startsWith(dashboard.origin) && !request.url().endsWith('/x')
+      ? undefined
+      : effects.push(request.url()),
+  );
   const expectInert = async (shown: string) => {
     await expect(page.locator('main')).toContainText(shown);
     await expect(page.locator('[data-bait], a[href^="javascript"]')).toHaveCount(0);
@@ -46,7 +50,9 @@ test("a server's markup stays text on every screen", async ({ page, dashboard, w
   expect(effects).toEqual([]);
 });
 
-test('its escape codes, markup and formulas stay text in the terminal and in every export', async ({ sandbox }) => {
+test('its escape codes, markup and formulas stay text in the terminal and in every export', async ({
+  sandbox,
+}) => {
   test.slow();
   await runCli(sandbox, ['servers', 'add', 'hostile', '--', ...testServer('hostile')]);
   const output = async (line: string) => {
@@ -56,8 +62,27 @@ test('its escape codes, markup and formulas stay text in the terminal and in eve
     expect(stdout + stderr, line).not.toMatch(/[\u001b\u0007]/);
     return stdout;
   };
-  for (const command of ['info', 'list', 'list resources', 'prompt coax', 'read trap', 'audit', 'call lure', 'call refuse']) await output(`${command} hostile`);
-  for (const command of ['show last', 'search img', 'summary last', 'export last', 'export last --format har', 'export last --format otlp']) await output(`traces ${command}`);
+  for (const command of [
+    'info',
+    'list',
+    'list resources',
+    'prompt coax',
+    'read trap',
+    'audit',
+    'call lure',
+    'call refuse',
+  ])
+    await output(`${command} hostile`);
+  for (const command of [
+    'show last',
+    'search img',
+    'show last --summary',
+    'export last',
+    'export last --format har',
+    'export last --format otlp',
+  ])
+    await output(`traces ${command}`);
   expect(await output('audit hostile --format csv')).not.toMatch(/(^|,)"?=/m);
-  for (const format of ['html', 'markdown']) expect(await output(`audit hostile --format ${format}`)).not.toMatch(/(?<!\\)<(img|script)/);
+  for (const format of ['html', 'markdown'])
+    expect(await output(`audit hostile --format ${format}`)).not.toMatch(/(?<!\\)<(img|script)/);
 });

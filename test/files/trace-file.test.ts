@@ -4,7 +4,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withTrace } from '@/lib/traces/resolve';
 import { payloadOf } from '@/lib/wire/lines';
-import { testSandbox } from '../recorder/support';
 import { runCli } from '../support/cli';
 import { testSandbox } from '../support/per-test';
 import { demoServer } from '../support/servers';
