@@ -187,3 +187,10 @@ test('lines are told apart in any script', () => {
     lastArguments([make(text(`${OLD} 税金`), 'list_notes'), use({ id: OLD })], [text(`${NEW} 假期`)]),
   ).toBe('skipped');
 });
+
+test('the call that made an id is its source, though a later list holds twins', () => {
+  const made = (id: string) => text({ url: `https://x.test/notes/${id}` });
+  const listed = (...ids: string[]) => text(ids.map((id) => ({ id, title: 'a' })));
+  const recorded = [make(made(OLD)), make(listed(OLD), 'list_notes'), use({ id: OLD })];
+  expect(lastArguments(recorded, [made(NEW), listed(OLD, NEW)])).toEqual({ id: NEW });
+});

@@ -102,13 +102,16 @@ function mayGive(use: Use, { isPart, nouns }: Candidate): boolean {
 }
 
 function linkFor(use: Use, known: Candidate[]): Link | undefined {
-  const possible = known.filter((candidate) => mayGive(use, candidate));
-  const all = looksGenerated(use.value) ? narrow(possible, ({ isPart }) => !isPart) : possible;
+  const all = known.filter((candidate) => mayGive(use, candidate));
   const link = (candidates: Candidate[], isDoubtful: boolean): Link | undefined =>
     candidates.length === 0
       ? undefined
       : { path: use.path, recorded: use.value, sources: candidates.map(({ source }) => source), isDoubtful };
-  if (looksGenerated(use.value)) return link(all, use.isPart === true);
+  if (looksGenerated(use.value))
+    return link(
+      all.filter(({ source }) => source.step === all[0]?.source.step),
+      use.isPart === true,
+    );
   const ids = all.filter((candidate) => isIdAtBothEnds(use, candidate));
   if (ids.length === 0)
     return link(
