@@ -15,7 +15,7 @@ import { Catalog } from '@/lib/servers/catalog';
 import { withTrace } from '@/lib/traces/resolve';
 import type { Store } from '@/prisma-free-db/database';
 import type { TraceRow } from '@/prisma-free-db/traces';
-import { addConsentOptions, type ConsentOptions, consentOf, wholeNumber } from '../arguments';
+import { addConsentOptions, type ConsentOptions, collect, consentOf, wholeNumber } from '../arguments';
 import { withConnection } from '../connect';
 import {
   addComparisonOptions,
@@ -40,6 +40,7 @@ import { TRACE_HELP } from './traces/common';
 
 interface Options extends TargetOptions, ConsentOptions, ComparisonOptions, StepOptions {
   plan?: boolean;
+  sendCredential?: string[];
   repeat?: number;
   concurrency?: number;
 }
@@ -64,8 +65,11 @@ async function approvedServer(
   const named = recorded
     ? { ...recorded, config: applyTargetOptions(recorded.config, options) }
     : await resolveTarget(store, word, options);
-  const server = withCredentials(named, trace, credentialsNeededBy(steps));
-  if (server.toApprove) await ensureApproved(store, server.name, server.toApprove);
+  const server = withCredentials(named, trace, credentialsNeededBy(steps), options.sendCredential);
+  const hint = server.needsApproval
+    ? undefined
+    : "The trace's calls ask for credentials. Approve that on a terminal, or name each with --send-credential.";
+  if (server.toApprove) await ensureApproved(store, server.name, server.toApprove, hint);
   return server;
 }
 
@@ -142,7 +146,12 @@ export function define(command: Command): void {
   command
     .argument('<trace>', TRACE_HELP)
     .argument('[target]', `${TARGET_HELP} (the trace's own server)`)
-    .option('--plan', 'show the plan, and send nothing');
+    .option('--plan', 'show the plan, and send nothing')
+    .option(
+      '--send-credential <name>',
+      "let a trace file's calls carry this credential (repeatable)",
+      collect,
+    );
   addComparisonOptions(addStepOptions(addConsentOptions(command)))
     .option(
       '--repeat <rounds>',

@@ -68,8 +68,13 @@ function fromEnvironment(name: string): string | undefined {
   return process.env[name] || process.env[name.toUpperCase().replace(/\W/g, '_')];
 }
 
-/** Gives each placeholder in the server's settings, and each one `inCalls`, its live value. */
-export function withCredentials(server: NamedServer, trace: TraceRow, inCalls: string[]): RerunServer {
+/** Gives each placeholder in the server's settings, and each one `inCalls`, its live value. The user has `named` some. */
+export function withCredentials(
+  server: NamedServer,
+  trace: TraceRow,
+  inCalls: string[],
+  named: string[] = [],
+): RerunServer {
   const inConfig = placeholdersIn(JSON.stringify(server.config));
   const own = inCalls.length > 0 ? credentialsFor(server.config) : [];
   const credentials = [...new Set([...inConfig, ...inCalls])].flatMap((name) => {
@@ -85,12 +90,13 @@ export function withCredentials(server: NamedServer, trace: TraceRow, inCalls: s
       `Set the variable ${missing.toUpperCase().replace(/\W/g, '_')}, or name a server that has it.`,
     );
   // A file can put any variable's name in a call, so what it would send is part of what is approved.
-  const sent = isFromOutside(trace) ? inCalls.filter(hasValue).map(placeholderFor) : [];
-  const described = sent.length > 0 ? { ...server.config, sentInCalls: sent } : server.config;
+  const sent = isFromOutside(trace) ? inCalls.filter(hasValue) : [];
+  const described =
+    sent.length > 0 ? { ...server.config, sentInCalls: sent.map(placeholderFor) } : server.config;
   return {
     ...server,
     config: unmaskConfig(server.config, credentials),
     credentials,
-    toApprove: server.needsApproval || sent.length > 0 ? described : undefined,
+    toApprove: server.needsApproval || sent.some((name) => !named.includes(name)) ? described : undefined,
   };
 }

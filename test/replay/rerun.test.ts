@@ -293,4 +293,15 @@ describe('credentials and imported traces', () => {
     }
     expect((await replay(file, ['--yes', '--only', 'count', ...notes()])).code).toBe(0);
   });
+
+  test("naming a credential lets a file's calls carry it, and approves no server", async () => {
+    const run = (name: string, target: string[]) =>
+      cli(['replay', file, '--yes', '--send-credential', name, ...target], {
+        NOTES_TOKEN: 'second-secret-value',
+      });
+    expect((await run('OTHER', notes())).stderr).toContain('name each with --send-credential');
+    expect([(await run('NOTES_TOKEN', [])).code, received()]).toEqual([2, []]);
+    expect((await run('NOTES_TOKEN', notes())).code).toBe(0);
+    expect(received().at(-1)).toEqual({ name: 'sign_in', token: 'second-secret-value' });
+  });
 });
