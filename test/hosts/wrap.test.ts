@@ -247,3 +247,20 @@ test("a preview shows no secret of a neighbour: another project's, another setti
     expect(shown).not.toContain('planted');
   }
 });
+
+test('a whole command line is not wrapped, though a path with spaces is', ({ pc }) => {
+  const mcpServers = { line: { command: 'npx -y notes' }, path: { command: '/opt/My Tools/notes' } };
+  pc.write('~/.cursor/mcp.json', { mcpServers });
+  expect(() => planned(pc, 'cursor', 'line')).toThrow(/whole command line/);
+  expect(planned(pc, 'cursor', 'path').changes).toHaveLength(1);
+});
+
+test('an unwrap says so when a private copy takes edits with it', ({ pc }) => {
+  pc.write('~/.claude/settings.json', { enableAllProjectMcpServers: true });
+  pc.write('.mcp.json', { mcpServers: { notes: { command: 'node', env: { LEVEL: 'info' } } } });
+  wrap(pc, 'claude-code', 'notes');
+  const notes = () => planUnwrap(pc.host('claude-code'), pc.server('claude-code', 'notes')).notes.join();
+  expect(notes()).not.toContain('edited');
+  pc.write('~/.claude.json', pc.read('~/.claude.json').replace('info', 'debug'));
+  expect(notes()).toContain('edited');
+});

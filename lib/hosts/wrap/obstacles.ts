@@ -3,7 +3,7 @@ import { isSecretName } from '../../credentials/recognise';
 import { asObject } from '../../json/value';
 import type { Definition } from '../adapter';
 import { type Launch, type RemoteLaunch, templatesOf } from '../launch';
-import { referencesIn } from '../template';
+import { asWritten, referencesIn } from '../template';
 import { transportFile, transportKeysOf } from './plan';
 
 export type Obstacle = [why: string, hint: string];
@@ -44,6 +44,9 @@ function obstacleInFile(definition: Definition, launch: Launch): Obstacle | unde
       'its sandbox would keep the recorder from writing',
       'Turn "sandboxEnabled" off while you record.',
     ];
+  // A host may split it into words, and the recorder would not.
+  if (launch.transport === 'stdio' && /^[\w.-]+\s/.test(asWritten(launch.command)))
+    return ['its "command" is a whole command line', 'Move all but the first word into "args".'];
   const holder = transportFile(definition);
   const keys = launch.transport === 'stdio' ? ['args'] : Object.keys(transportKeysOf(entry));
   const elsewhere = keys.find((key) => entry[key] !== undefined && definition.fileOf([key]) !== holder);

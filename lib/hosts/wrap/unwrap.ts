@@ -109,9 +109,15 @@ export function planUnwrap(host: Host, definition: Definition): WrapPlan {
     forgetWrapRecord(file.path, path);
     return backups;
   };
+  const isEditedCopy = owned && record && !isDeepStrictEqual(record.wrapped, transportKeysOf(file.at(path)));
   return {
     changes: [change],
-    notes: [`Restart the server in ${host.survey.label} for the change to take effect.`],
+    notes: [
+      ...(isEditedCopy
+        ? ['This private copy was edited. The edits go with it, and stay only in the backup.']
+        : []),
+      `Restart the server in ${host.survey.label} for the change to take effect.`,
+    ],
     apply,
   };
 }
