@@ -48,6 +48,8 @@ export function scriptNote(store: Store, traceId: string, part: 'source' | 'repo
 export function listRunTraces(store: Store, limit: number): TraceRow[] {
   return sql<TraceRow>(
     store,
-    `${SELECT_TRACES} WHERE source = 'script' AND meta ->> 'servesScripts' IS NULL ORDER BY stored_at DESC LIMIT ?`,
+    `${SELECT_TRACES} WHERE source = 'script' AND meta ->> 'servesScripts' IS NULL
+       AND EXISTS (SELECT 1 FROM events WHERE trace_id = traces.id AND detail ->> 'script' = 'source')
+     ORDER BY stored_at DESC LIMIT ?`,
   ).all(limit);
 }

@@ -10,6 +10,7 @@ import {
   useRef,
   useState,
 } from 'react';
+import { type EditorHandle, handleOf } from './editor-handle';
 import { useMonaco } from './use-monaco';
 
 /** A stretch of the text to underline, by character offsets. */
@@ -18,37 +19,6 @@ export interface EditorMark {
   end: number;
   message: string;
   isWarning?: boolean;
-}
-
-export interface EditorHandle {
-  /** Puts the cursor there. Both count from 1. */
-  goTo: (line: number, column?: number) => void;
-  /** Scrolls to a line and selects it, and leaves the focus where it is. */
-  showLine: (line: number) => void;
-  /** Types over the selection, as one step to undo. */
-  insert: (text: string) => void;
-}
-
-function handleOf(view: editor.ICodeEditor): EditorHandle {
-  return {
-    goTo(lineNumber, column = 1) {
-      view.setPosition({ lineNumber, column });
-      view.revealLineInCenterIfOutsideViewport(lineNumber);
-      view.focus();
-    },
-    showLine(line) {
-      view.setSelection({ startLineNumber: line, startColumn: 1, endLineNumber: line, endColumn: Infinity });
-      view.revealLineInCenterIfOutsideViewport(line);
-    },
-    insert(text) {
-      const range = view.getSelection();
-      if (!range) return;
-      view.pushUndoStop();
-      view.executeEdits('insert', [{ range, text, forceMoveMarkers: true }]);
-      view.pushUndoStop();
-      view.focus();
-    },
-  };
 }
 
 export interface EditorProps {
@@ -92,7 +62,10 @@ export function CodeEditor({ ref, ...props }: CodeEditorProps): ReactNode {
       'plaintext',
       monaco.Uri.parse(`file:///${crypto.randomUUID()}.${extension}`),
     );
-    created.updateOptions({ tabSize: 2 });
+    created.updateOptions({
+      tabSize: 2,
+      bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
+    });
     const view = monaco.editor.create(host.current, {
       ...sharedOptions(),
       ...options,

@@ -6,19 +6,10 @@ import type { TraceRow } from '@/prisma-free-db/traces';
 import { useApi, useApiAction } from '../api/hooks';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
-import { CopyButton } from '../ui/copy-button';
 import { Checkbox } from '../ui/input';
 import { Card } from '../ui/layout';
+import { Snippet } from '../ui/snippet';
 import { Loading, ProblemView } from '../ui/states';
-
-function Snippet({ label, text }: { label: string; text: string }): ReactNode {
-  return (
-    <div className="flex items-start gap-2 rounded-md bg-sunken py-1 pr-1 pl-3">
-      <pre className="min-w-0 flex-1 py-1 text-xs whitespace-pre-wrap wrap-anywhere">{text}</pre>
-      <CopyButton text={text} label={`Copy the ${label}`} />
-    </div>
-  );
-}
 
 function Traffic({ status: { url, callCount, hits, missCount, misses } }: { status: MockStatus }): ReactNode {
   if (!url) return <Loading>Indexing the trace…</Loading>;

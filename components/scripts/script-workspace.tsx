@@ -4,7 +4,7 @@ import type { ServerView } from '@/lib/api/servers';
 import type { ScriptLimits } from '@/lib/scripts/limits';
 import { useApi, useApiAction } from '../api/hooks';
 import { useRemembered } from '../cost/use-remembered';
-import type { EditorHandle } from '../editor/code-editor';
+import type { EditorHandle } from '../editor/editor-handle';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { Pane, Toolbar } from '../ui/layout';
@@ -67,8 +67,7 @@ export function ScriptWorkspace(props: ScriptWorkspaceProps): ReactNode {
   useShortcut('mod+enter', begin);
   useShortcut('mod+.', end);
 
-  // A line of the run is a line of the editor only while the script is as it ran.
-  const isAsItRan = useApi('scripts.source', runKey).data === source;
+  const ranSource = useApi('scripts.source', runKey).data;
 
   return (
     <Split name="scripts" sizes={[26, 74]}>
@@ -119,7 +118,7 @@ export function ScriptWorkspace(props: ScriptWorkspaceProps): ReactNode {
               editor={editor}
               source={source}
               servers={servers}
-              failure={isAsItRan ? run.data?.failure : undefined}
+              failure={ranSource === source ? run.data?.failure : undefined}
               onChange={(text) => draft.edit({ source: text })}
               onRun={begin}
               onLeave={() => runButton.current?.focus()}
@@ -130,7 +129,8 @@ export function ScriptWorkspace(props: ScriptWorkspaceProps): ReactNode {
             traceId={runId || undefined}
             run={run}
             onStop={end}
-            onShowLine={isAsItRan ? (line) => editor.current?.showLine(line) : undefined}
+            isOutdated={ranSource !== undefined && ranSource !== source}
+            onShowLine={(line) => editor.current?.showLine(line)}
           />
         </Split>
       </div>

@@ -44,22 +44,22 @@ function SavedScript({ name, known }: Known & { name: string }): ReactNode {
 
 function ScriptOfTrace({ traceId, known }: Known & { traceId: string }): ReactNode {
   const { data, error } = useApi('relays.script', { traceId }, { gcTime: 0 });
-  const name = useApi('traces.totals', { traceId }).data?.name;
+  const trace = useApi('traces.totals', { traceId }).data;
   if (error)
     return (
       <NotOpened error={error}>
-        {name && <ButtonLink href={tracePath(traceId)}>Back to the trace</ButtonLink>}
+        {trace && <ButtonLink href={tracePath(traceId)}>Back to the trace</ButtonLink>}
       </NotOpened>
     );
-  if (!data) return <Loading>Reading the trace…</Loading>;
+  if (!data || !trace) return <Loading>Reading the trace…</Loading>;
   const serverIds = data.servers.flatMap(({ serverId }) => serverId ?? []);
   return (
     <ScriptWorkspace
       draftKey={`trace:${traceId}`}
-      name={name ?? 'Untitled'}
+      name={trace.source === 'script' ? trace.name : `Script of ${trace.name}`}
       original={{ source: data.source, serverIds }}
       known={known}
-      banner={(draft) => <TraceOrigin traceId={traceId} script={data} draft={draft} known={known} />}
+      banner={(draft) => <TraceOrigin trace={trace} script={data} draft={draft} known={known} />}
     />
   );
 }

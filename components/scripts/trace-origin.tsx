@@ -2,6 +2,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { ServerView } from '@/lib/api/servers';
 import type { ScriptOfTrace } from '@/lib/relays/analysis';
+import type { TraceRow } from '@/prisma-free-db/traces';
 import { useApiAction } from '../api/hooks';
 import { useServerDialog } from '../servers/use-server-dialog';
 import { tracePath } from '../traces/paths';
@@ -10,17 +11,18 @@ import { Notice, ProblemView } from '../ui/states';
 import type { ScriptDraft } from './use-script-draft';
 
 interface TraceOriginProps {
-  traceId: string;
+  trace: TraceRow;
   script: ScriptOfTrace;
   draft: ScriptDraft;
   known: ServerView[];
 }
 
 /** Says where a script came from, and offers the servers of its trace that it does not have yet. */
-export function TraceOrigin({ traceId, script, draft, known }: TraceOriginProps): ReactNode {
+export function TraceOrigin({ trace, script, draft, known }: TraceOriginProps): ReactNode {
   const choose = (id: string): void => draft.edit({ serverIds: [...new Set([...draft.serverIds, id])] });
   const saving = useServerDialog(choose);
   const review = useApiAction('servers.fromTrace', saving.add);
+  const isRun = trace.source === 'script';
   const chosen = known.filter(({ id }) => draft.serverIds.includes(id));
   const missing =
     chosen.length >= script.servers.length
@@ -30,9 +32,9 @@ export function TraceOrigin({ traceId, script, draft, known }: TraceOriginProps)
     <>
       <Notice className="flex flex-wrap items-center gap-x-2 gap-y-1 rounded-none py-1.5">
         <span>
-          Made from{' '}
-          <Link href={tracePath(traceId)} prefetch={false} className="underline underline-offset-2">
-            a trace
+          {isRun ? 'This is the text of' : 'Made from'}{' '}
+          <Link href={tracePath(trace.id)} prefetch={false} className="underline underline-offset-2">
+            {isRun ? 'an earlier run' : 'a trace'}
           </Link>
           . Running it makes its calls again, so read it first. {script.warning}
         </span>

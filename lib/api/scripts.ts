@@ -3,6 +3,7 @@ import { deleteScript, getScript, listRunTraces, listScripts, saveScript } from 
 import type { Connection } from '../connections/connection';
 import { LoupeError } from '../errors';
 import { prepareChecks } from '../forms/check';
+import { gatewayOffer } from '../scripts/gateway/host-entry';
 import { HostedRun } from '../scripts/hosted-run';
 import { LIMIT_NAMES, limitsFrom, MAX_RUNS_AT_ONCE } from '../scripts/limits';
 import { CONSENT_ANSWERS } from '../scripts/permissions';
@@ -138,17 +139,22 @@ export const procedures = {
       checkScript(input.source, input.connections && (await listingsOf(input.connections, loupe))),
   ),
 
+  gateway: procedure(z.object({ serverIds, allowed: z.array(z.string()) }), async (input, { catalog }) =>
+    gatewayOffer(await Promise.all(input.serverIds.map((id) => catalog.get(id))), input.allowed),
+  ),
+
   /** Connects the servers, and returns as soon as the run has begun. */
   start: procedure(startInput, start),
 
   stop: procedure(runKey, ({ traceId }) => hosted.get(traceId)?.script.cancel()),
 
   runs: procedure(noInput, (_input, { store }) =>
-    listRunTraces(store, RUNS_LISTED).map(({ id, name, startedAt, ending, serverName }) => ({
+    listRunTraces(store, RUNS_LISTED).map(({ id, name, startedAt, ending, serverName, errorCount }) => ({
       id,
       name,
       startedAt,
       serverName,
+      errorCount,
       isRunning: ending === null,
       isAsking: hosted.get(id)?.question !== undefined,
     })),

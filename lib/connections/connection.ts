@@ -72,7 +72,7 @@ export class Connection implements CallHost {
       trace,
       timeoutMs: config.timeoutMs ?? DEFAULT_TIMEOUT_MS,
       maxTimeoutMs: config.maxTimeoutMs ?? Math.max(DEFAULT_MAX_TIMEOUT_MS, config.timeoutMs ?? 0),
-      isWaitingForUser: () => this.#userWaits > 0,
+      isWaitingForUser: () => this.isWaitingForUser,
       onNotification: (method, params) => this.#onNotification(method, params),
       onRequest: (method, params, signal) => this.#onServerRequest(method, params, signal),
       onStateChange: () => this.#onStateChange(),
@@ -86,6 +86,10 @@ export class Connection implements CallHost {
         },
       },
     });
+  }
+
+  get isWaitingForUser(): boolean {
+    return this.#userWaits > 0;
   }
 
   /** Waits until it is connected, or throws why it is not. */

@@ -58,7 +58,7 @@ export class RelayAnalysis {
       const serverId = known ? match?.id : (trace.serverId ?? undefined);
       return { name: match?.name ?? trace.serverName, serverId, traceId: trace.id };
     };
-    const source = readSource(this.store, this.trace.id);
+    const source = isScripted(this.trace) ? readSource(this.store, this.trace.id) : undefined;
     if (source !== undefined) {
       const servers = serversOfRun(this.trace)?.map((server) => ({ ...server, traceId: this.trace.id }));
       return { source, servers: servers ?? [describe(this.trace)] };

@@ -55,7 +55,11 @@ export class ScriptRun {
     const { servers, trace, limits, consent, askConsent, model = DEFAULT_MODEL } = options;
     this.#bound = bindServers(options.listings);
     this.#recorder = new RunRecorder(trace, servers);
-    this.#clock = new RunClock(limits.seconds * 1000, () => this.#onTimeUp());
+    this.#clock = new RunClock(
+      limits.seconds * 1000,
+      () => this.#onTimeUp(),
+      () => this.#calls.isWaitingForUser,
+    );
     this.#calls = new ToolCalls({
       servers,
       bound: this.#bound,

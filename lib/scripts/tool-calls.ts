@@ -52,12 +52,17 @@ async function schemaFaults(schema: JsonValue, value: JsonValue): Promise<string
 /** Carries a script's calls to their servers: checked, sent once in the script's order, and listed whatever happens. */
 export class ToolCalls {
   readonly list: ScriptCall[] = [];
-  readonly #flights = new Set<Call>();
+  readonly #flights = new Map<Call, ScriptServer>();
   readonly #work = new Set<Promise<unknown>>();
   #admissions: Promise<unknown> = Promise.resolve();
   #isClosed = false;
 
   constructor(private readonly parts: Parts) {}
+
+  /** Whether a server with an open call is asking the user something. */
+  get isWaitingForUser(): boolean {
+    return [...this.#flights.values()].some(({ connection }) => connection.isWaitingForUser);
+  }
 
   /** Never rejects. */
   make(request: CallRequest): Promise<CallAnswer> {
@@ -91,7 +96,7 @@ export class ToolCalls {
   /** Tells the servers to stop, and stops waiting for them. */
   abandon(): void {
     this.close();
-    for (const call of this.#flights) {
+    for (const call of this.#flights.keys()) {
       call.cancel();
       // The first only asks a task to stop.
       call.cancel();
@@ -134,7 +139,7 @@ export class ToolCalls {
     const answerInput: AnswerInput = (...question) =>
       clock.pausedFor(() => connection.answerInput(...question));
     const call = await connection.startTool(tool.name, args, { answerInput });
-    this.#flights.add(call);
+    this.#flights.set(call, server);
     entry.seq = recorder.request(server, entry, args, call.seq);
     // A reconnection may have held the call back until after the run's end.
     if (this.#isClosed) this.abandon();

@@ -1,11 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
+import { MAX_CALLS } from '@/lib/relays/report';
+import { openDatabase } from '@/prisma-free-db/database';
 import { ledgerAt } from '../scripts/support';
 import { runCli } from '../support/cli';
 import type { Dashboard } from '../support/dashboard';
 import type { Sandbox } from '../support/sandbox';
 import { npmServer, stdio, testServer } from '../support/servers';
+import { Script, textResult } from '../traces/scripted';
 import { expect, expectAccessible, press, test } from './support/fixtures';
 
 function scriptsOn(page: Page) {
@@ -248,11 +251,11 @@ test("the direct route's trace shows its relays, flags a changed copy, and compa
   await callDirectly(dashboard, 'demo', 'replace_lead_notes', { leadId: 'LEAD-1', notes });
   await page.goto(dashboard.urlOf(`/traces?id=${connection.traceId}`));
   const writes = page.getByRole('option').filter({ hasText: 'replace_lead_notes' });
-  await expect(writes.last()).toContainText(/Relay: ([\d,]{5,}) read, \1 written/);
+  await expect(writes.last()).toContainText(/([\d,]{5,}) read, \1 written/);
 
   const changed = notes.replace('200. Sales went', '200. Sales never went');
   await callDirectly(dashboard, 'demo', 'replace_lead_notes', { leadId: 'LEAD-2', notes: changed });
-  await expect(writes.last()).toContainText('Differing relay');
+  await expect(writes.last()).toContainText('Differs');
   await writes.last().click();
   const notice = page.getByRole('group', { name: 'Relayed data' });
   await expect(notice.locator('mark')).toHaveText([/^went/, /^never went/]);
@@ -291,9 +294,7 @@ test('a relay from server-filesystem to server-memory turns into a script that d
     entities: [{ name: 'doc', entityType: 'file', observations }],
   });
   await page.goto(dashboard.urlOf(`/traces?id=${connection.traceId}`));
-  await expect(page.getByRole('option').filter({ hasText: 'Relay from files' })).toContainText(
-    'create_entities',
-  );
+  await expect(page.getByRole('option').filter({ hasText: 'From files' })).toContainText('create_entities');
 
   await page.getByRole('link', { name: 'Turn into a script' }).click();
   await expect(code).toContainText('observations: [textFile.content]');
@@ -305,4 +306,70 @@ test('a relay from server-filesystem to server-memory turns into a script that d
   await expect(status).toContainText('Finished 2 calls: 2 confirmed');
   expect(JSON.parse(readFileSync(memoryFile, 'utf8')).observations).toEqual([documentOf('New')]);
   expect(await seenShare()).toBeLessThan(0.02);
+});
+
+test('a very long trace is searched for relays only on request, and says how far', async ({
+  page,
+  dashboard,
+  sandbox,
+}) => {
+  const script = new Script(openDatabase(join(sandbox.data, 'loupe.db'))).open();
+  const notes = Array.from({ length: 100 }, (_, n) => `point ${n * 7919}`).join(', ');
+  for (let id = 1; id <= MAX_CALLS + 10; id++) {
+    script.client({
+      id,
+      method: 'tools/call',
+      params: { name: 'step', arguments: id === 2 ? { notes } : {} },
+    });
+    script.server({ id, result: textResult(id === 1 ? notes : 'ok') });
+  }
+  script.end();
+  script.store.close();
+  const asked: string[] = [];
+  page.on('request', (request) => request.url().includes('/api/relays.') && asked.push(request.url()));
+  await page.goto(dashboard.urlOf(`/traces?id=${script.id}`));
+  await page.getByRole('tab', { name: 'Summary' }).click();
+  await expect(page.getByRole('group', { name: 'Summary' })).toContainText('5,010');
+  expect(asked).toEqual([]);
+  await page.getByRole('tab', { name: 'Code mode' }).click();
+  await expect(page.getByRole('group', { name: 'Code mode' })).toContainText(
+    'Only 5,000 calls could be read',
+  );
+  await expect(page.getByRole('listbox', { name: 'Relays' })).toContainText('Exact copy');
+});
+
+test('a recorded server that Loupe does not know is reviewed before its script runs', async ({
+  page,
+  dashboard,
+  sandbox,
+}) => {
+  const { status, allow } = scriptsOn(page);
+  await runCli(sandbox, ['call', 'peek', '--', ...testServer('ledger')]);
+  const [{ id }] = (await runCli(sandbox, ['traces', 'list', '--json'])).json().traces;
+  await page.goto(dashboard.urlOf(`/scripts?from=${id}`));
+  await page.getByRole('button', { name: 'Add the server' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: /^Save/ }).click();
+  await allow('peek');
+  await press(page, 'Run');
+  await expect(status).toContainText('Finished 1 call: 1 confirmed');
+});
+
+test("a server's text stays text in the tool list, the editor and the result", async ({
+  page,
+  dashboard,
+}) => {
+  const { result, code, write } = scriptsOn(page);
+  await dashboard.connect('hostile', stdio(testServer('hostile')));
+  await page.goto(dashboard.urlOf('/scripts'));
+  await page.getByRole('checkbox', { name: 'Allow every listed tool' }).check();
+  await write('console.log(await server.lure({})); await server.refuse({});');
+  await press(page, 'Run');
+  await expect(result.getByRole('group', { name: 'Logs' })).toContainText('<img');
+  await expect(result.getByRole('alert')).toContainText('<img');
+  await expect(async () => {
+    await page.mouse.move(0, 0);
+    await code.getByText('lure').hover();
+    await expect(page.locator('.monaco-hover:visible')).toContainText('![i]', { timeout: 3000 });
+  }).toPass();
+  await expect(page.locator('[data-bait], .monaco-hover img')).toHaveCount(0);
 });

@@ -1,11 +1,11 @@
 import { type ReactNode, useMemo } from 'react';
-import { parseJson, stringifyJson } from '@/lib/json/exact';
+import { parseJson } from '@/lib/json/exact';
 import type { ConsentAnswer } from '@/lib/scripts/permissions';
 import { useApi, useApiAction } from '../../api/hooks';
 import { Button } from '../../ui/button';
 import { Dialog } from '../../ui/dialog';
+import { JsonTree } from '../../ui/json-tree';
 import { Loading, ProblemView } from '../../ui/states';
-import { TextView } from '../../ui/text-view';
 
 interface ConsentDialogProps {
   traceId: string;
@@ -18,7 +18,7 @@ export function ConsentDialog({ traceId, id, onStop }: ConsentDialogProps): Reac
   const { data: question, error } = useApi('scripts.question', { traceId, id }, { gcTime: 0 });
   const respond = useApiAction('scripts.answer');
   const answer = (given: ConsentAnswer) => (): void => respond.mutate({ traceId, id, answer: given });
-  const shown = useMemo(() => question && stringifyJson(parseJson(question.argumentsJson), 2), [question]);
+  const shown = useMemo(() => question && parseJson(question.argumentsJson), [question]);
   const problem = error ?? respond.error;
   const isIdle = question !== undefined && !respond.isPending && !respond.isSuccess;
   const footer = (
@@ -52,12 +52,12 @@ export function ConsentDialog({ traceId, id, onStop }: ConsentDialogProps): Reac
         )}
       </p>
       {shown !== undefined && (
-        <TextView label="Arguments" text={shown} className="max-h-72 rounded-md border bg-sunken p-2" />
+        <JsonTree label="Arguments" value={shown} className="max-h-72 rounded-md border bg-sunken p-2" />
       )}
       {!question && !error && <Loading />}
       {problem && <ProblemView problem={problem} />}
       <p className="text-xs text-faint">
-        Nothing has been sent. Tick a tool under Tools to stop being asked.
+        This call has not been sent. Tick a tool under Tools to stop being asked.
       </p>
     </Dialog>
   );

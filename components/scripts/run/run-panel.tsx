@@ -21,8 +21,9 @@ interface RunPanelProps {
   traceId?: string;
   run: UseQueryResult<Run, LoupeError>;
   onStop: () => void;
-  /** Absent once the script has been edited. */
-  onShowLine?: (line: number) => void;
+  /** The script has been edited since, so the run's lines are not the editor's. */
+  isOutdated: boolean;
+  onShowLine: (line: number) => void;
 }
 
 function stateOf({ status, failure, questionId }: Run): [label: string, Tone] {
@@ -38,7 +39,12 @@ function hintFor({ failure, diagnostics, hasUnknown }: Run): string | undefined 
   return failure?.limit && 'If the script is right, raise this under Limits.';
 }
 
-function Report({ run, onStop, onShowLine }: Omit<RunPanelProps, 'run'> & { run: Run }): ReactNode {
+function Report({
+  run,
+  isOutdated,
+  onStop,
+  onShowLine,
+}: Omit<RunPanelProps, 'run'> & { run: Run }): ReactNode {
   const { traceId, failure, tokens, questionId } = run;
   const [label, tone] = stateOf(run);
   const problem = failure && { message: failureLines(run).join('\n'), hint: hintFor(run) };
@@ -52,6 +58,7 @@ function Report({ run, onStop, onShowLine }: Omit<RunPanelProps, 'run'> & { run:
             {run.status !== 'running' && ` · ${formatDuration(run.durationMs)}`}
           </span>
         </div>
+        {isOutdated && <Badge>Edited since this run</Badge>}
         <ButtonLink href={tracePath(traceId)} size="sm" icon={ListTree}>
           Open the trace
         </ButtonLink>
@@ -67,7 +74,7 @@ function Report({ run, onStop, onShowLine }: Omit<RunPanelProps, 'run'> & { run:
           traceId={traceId}
           count={run.callCount}
           isRunning={run.status === 'running'}
-          onShowLine={onShowLine}
+          onShowLine={isOutdated ? undefined : onShowLine}
         />
         <RunOutput run={run} />
       </div>

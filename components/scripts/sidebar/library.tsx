@@ -4,7 +4,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { ApiOutput } from '@/lib/api';
 import type { LoupeError } from '@/lib/errors';
-import { formatDateTime } from '@/lib/format';
+import { formatDateTime, plural } from '@/lib/format';
 import { useApi } from '../../api/hooks';
 import { Badge } from '../../ui/badge';
 import { Empty, Loading, ProblemView } from '../../ui/states';
@@ -89,7 +89,7 @@ export function RunList({ runId }: { runId: string }): ReactNode {
     );
   return (
     <nav aria-label="Runs" className="min-h-0 flex-1 overflow-auto">
-      {runs.map(({ id, name, serverName, startedAt, isRunning, isAsking }) => (
+      {runs.map(({ id, name, serverName, startedAt, errorCount, isRunning, isAsking }) => (
         <Entry
           key={id}
           href={scriptsPath({ from: id, run: id, side: 'runs' })}
@@ -97,6 +97,7 @@ export function RunList({ runId }: { runId: string }): ReactNode {
           note={`${formatDateTime(startedAt)} · ${serverName}`}
           isCurrent={id === runId}
         >
+          {!isRunning && errorCount > 0 && <Badge tone="bad">{plural(errorCount, 'error')}</Badge>}
           {isRunning && <Badge tone={isAsking ? 'warn' : 'info'}>{isAsking ? 'Asks you' : 'Running'}</Badge>}
         </Entry>
       ))}

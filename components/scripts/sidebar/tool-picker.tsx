@@ -1,4 +1,5 @@
 import { Plug, Plus } from 'lucide-react';
+import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { ServerView } from '@/lib/api/servers';
 import type { MenuTool } from '@/lib/scripts/tool-menu';
@@ -9,6 +10,7 @@ import { SearchInput } from '../../ui/input';
 import { Menu } from '../../ui/menu';
 import { Empty, ProblemView } from '../../ui/states';
 import { VirtualList } from '../../ui/virtual-list';
+import { GatewayButton } from '../gateway-button';
 import type { ChosenServer, ScriptServers } from '../use-script-servers';
 import { ServerRow, ServerTrouble, ToolRow } from './tool-rows';
 
@@ -52,6 +54,7 @@ function rowsOf({ chosen, types }: ScriptServers, search: string): Row[] {
 export function ToolPicker(props: ToolPickerProps): ReactNode {
   const { known, servers, onServersChange, onAllowedChange } = props;
   const { connect, dialog, error } = useConnect();
+  const router = useRouter();
   const [search, setSearch] = useState('');
   const serverIds = servers.chosen.map(({ id }) => id);
 
@@ -105,8 +108,8 @@ export function ToolPicker(props: ToolPickerProps): ReactNode {
           onChange={(event) => setSearch(event.target.value)}
           className="flex-1"
         />
-        <Menu items={others}>
-          <Button icon={Plus} aria-label="Add a server" disabled={others.length === 0} className="px-2!">
+        <Menu items={[...others, { label: 'Set up another server…', onSelect: () => router.push('/') }]}>
+          <Button icon={Plus} aria-label="Add a server" className="px-2!">
             Server
           </Button>
         </Menu>
@@ -126,9 +129,12 @@ export function ToolPicker(props: ToolPickerProps): ReactNode {
           {(index) => rows[index] && drawRow(rows[index])}
         </VirtualList>
       )}
-      <p className="shrink-0 border-t px-3 py-2 text-xs text-faint">
-        A ticked tool runs without asking. You are asked before any other call.
-      </p>
+      <div className="flex shrink-0 flex-col items-start gap-1.5 border-t px-3 py-2">
+        <p className="text-xs text-faint">
+          A ticked tool runs without asking. You are asked before any other call.
+        </p>
+        <GatewayButton serverIds={serverIds} allowed={props.allowed} />
+      </div>
       {dialog}
     </>
   );

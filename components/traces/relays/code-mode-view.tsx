@@ -106,6 +106,7 @@ export default function CodeModeView({ report: { data, error }, ...rest }: CodeM
   return (
     <div role="group" aria-label="Code mode" tabIndex={0} className="min-h-0 flex-1 overflow-auto">
       <div className="flex flex-col gap-6 p-4">
+        <h2 className="sr-only">Code mode</h2>
         {warning && <Notice tone="warn">{warning}</Notice>}
         <Section
           title="Relayed through the model"

@@ -19,11 +19,11 @@ export interface Relays {
 function linkOf(relay: Relay, traceId: string): RowLink {
   const { from, to, differs } = relay;
   const [starts, ends] = [from.traceId === traceId, to.traceId === traceId];
-  const other = starts ? (ends ? '' : ` to ${to.server}`) : ` from ${from.server}`;
+  const other = starts ? !ends && `To ${to.server}` : `From ${from.server}`;
   return {
     from: starts ? from.seq : to.seq,
     to: ends ? to.seq : from.seq,
-    label: `${differs ? 'Differing relay' : 'Relay'}${other}: ${describeTokens(relay)}`,
+    label: [differs && 'Differs', other, describeTokens(relay)].filter(Boolean).join(' · '),
     tone: differs ? 'warn' : 'accent',
   };
 }

@@ -5,6 +5,7 @@ import {
   ChevronDown,
   ChevronRight,
   Info,
+  Repeat2,
   Terminal,
   TriangleAlert,
 } from 'lucide-react';
@@ -84,6 +85,17 @@ function barColour({ call, severity }: WaterfallRow): string {
   return call?.name ? 'bg-accent' : 'bg-faint/60';
 }
 
+/** In a narrow column only its icon shows. */
+function LinkBadge({ link: { label, tone } }: { link: RowLink }): ReactNode {
+  const Icon = tone === 'warn' ? TriangleAlert : Repeat2;
+  return (
+    <Badge tone={tone} title={label} className="h-4 min-w-6 shrink! px-1">
+      <Icon size={11} aria-hidden className="shrink-0" />
+      <span className="truncate @max-[19rem]/name:sr-only">{label}</span>
+    </Badge>
+  );
+}
+
 interface RowViewProps {
   row: WaterfallRow;
   scale: Span;
@@ -134,7 +146,7 @@ export function RowView({
   const Chevron = isOpen ? ChevronDown : ChevronRight;
   return (
     <>
-      <span className={COLUMNS.name}>
+      <span className={clsx(COLUMNS.name, arrivals.length > 0 && '@container/name')}>
         <span
           aria-hidden
           data-fold={folded > 0 || undefined}
@@ -164,11 +176,8 @@ export function RowView({
               {violations[0].rule}
             </Badge>
           )}
-          {arrivals.slice(0, 2).map(({ label, tone }, index) => (
-            <Badge key={index} tone={tone} title={label} className="h-4 min-w-5 shrink! px-1">
-              {tone === 'warn' && <TriangleAlert size={10} aria-hidden className="shrink-0" />}
-              <span className="truncate">{label}</span>
-            </Badge>
+          {arrivals.slice(0, 2).map((link, index) => (
+            <LinkBadge key={index} link={link} />
           ))}
         </RowName>
       </span>

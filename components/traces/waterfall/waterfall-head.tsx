@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { ArrowDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatOffset, type SortKey } from '@/lib/traces/waterfall/row';
+import { GUTTER_WIDTH } from './link-gutter';
 import { COLUMNS } from './row-view';
 import type { Span } from './scale';
 
@@ -13,11 +14,14 @@ interface WaterfallHeadProps {
   onSort: (sort: SortKey | undefined) => void;
   /** The ends of the bars' scale, from the trace's start. */
   offsets?: Span;
+  /** The rows have links drawn beside them. */
+  hasGutter: boolean;
 }
 
-export function WaterfallHead({ columns, sort, onSort, offsets }: WaterfallHeadProps): ReactNode {
+export function WaterfallHead({ columns, sort, onSort, offsets, hasGutter }: WaterfallHeadProps): ReactNode {
   return (
     <div className="flex h-6.5 shrink-0 items-center gap-2 overflow-hidden border-b pl-2 text-xs font-medium text-faint [scrollbar-gutter:stable]">
+      {hasGutter && <span className="shrink-0" style={{ width: GUTTER_WIDTH }} />}
       <span className={clsx(COLUMNS.name, 'pl-5')}>Name</span>
       <span className={COLUMNS.status}>Status</span>
       {columns.map((key) => (

@@ -174,6 +174,7 @@ export function Waterfall(props: WaterfallProps): ReactNode {
         columns={SORT_KEYS.filter((key) => key !== 'tokens' || props.checks)}
         sort={sort}
         onSort={props.onSort}
+        hasGutter={placedLinks.length > 0}
         offsets={scale && [scale[0] - props.startedAt, scale[1] - props.startedAt]}
       />
       {body()}
