@@ -1,76 +1,24 @@
 'use client';
 
-import { Coins, Plug } from 'lucide-react';
+import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import type { ServerView } from '@/lib/api/servers';
 import { groupBy } from '@/lib/cost/findings/finding';
 import { useApi } from '../api/hooks';
-import { Failure, isLive } from '../servers/connection-state';
+import { isLive } from '../servers/connection-state';
 import { useConnect } from '../servers/use-connect';
 import { useListing, useServers } from '../servers/use-servers';
-import { Button, ButtonLink } from '../ui/button';
+import { workbenchPath } from '../shell/screens';
 import { Pane, Toolbar } from '../ui/layout';
-import { Empty, Loading, ProblemView } from '../ui/states';
+import { Loading, Notice, ProblemView } from '../ui/states';
 import { AuditView } from './audit-view';
+import { NotListed } from './not-listed';
 import { ServerPicker } from './server-picker';
 
 /** A connected server's listing reaches this screen through its trace, once something has asked for it. */
 function ListTools({ server }: { server: ServerView }): ReactNode {
   useListing(server, 'tools');
   return null;
-}
-
-function NotListed({ name, server }: { name?: string; server?: ServerView }): ReactNode {
-  const { connect, dialog, error } = useConnect();
-  const toServers = <ButtonLink href="/">Go to Servers</ButtonLink>;
-  if (server?.connection?.state === 'failed')
-    return (
-      <div className="p-4">
-        <Failure connection={server.connection}>
-          <Button onClick={() => connect(server)}>Try again</Button>
-        </Failure>
-      </div>
-    );
-  if (server && isLive(server)) return <Waiting server={server} />;
-  return (
-    <Empty
-      icon={Coins}
-      title={name ? `Loupe has not seen the tools of ${name} yet` : 'No tools have been listed yet'}
-      action={
-        <>
-          {server && (
-            <Button variant="primary" icon={Plug} onClick={() => connect(server)}>
-              Connect {server.name}
-            </Button>
-          )}
-          {toServers}
-        </>
-      }
-    >
-      Connect or record a server to see what its tools cost a model before the first prompt, and what to cut.
-      {error && <ProblemView problem={error} className="mt-3 text-left" />}
-      {dialog}
-    </Empty>
-  );
-}
-
-function Waiting({ server }: { server: ServerView }): ReactNode {
-  const { data, error } = useListing(server, 'tools');
-  if (error) return <ProblemView problem={error} className="m-4" />;
-  if (data?.warning)
-    return (
-      <ProblemView
-        problem={{ message: data.warning, hint: 'Only a whole listing can be audited here.' }}
-        className="m-4"
-      />
-    );
-  if (data?.items.length === 0)
-    return (
-      <Empty icon={Coins} title={`${server.name} lists no tools`}>
-        Choose another server.
-      </Empty>
-    );
-  return <Loading>Listing the tools of {server.name}…</Loading>;
 }
 
 /** The servers in the URL, which has one `server` for each. */
@@ -90,6 +38,7 @@ export function CostScreen(): ReactNode {
   const servers = useServers().data;
   const { data: listings, error } = useApi('cost.listings', {}, { topics: ['traces', 'cost'] });
   const [chosen, choose] = useChosenServers();
+  const { connect, dialog, error: refusal } = useConnect();
   if (error) return <ProblemView problem={error} className="m-4" />;
   if (!listings) return <Loading />;
 
@@ -102,10 +51,27 @@ export function CostScreen(): ReactNode {
   const wanted = chosen.map((id) => known.find((server) => server.id === id)?.name ?? id);
   const names = [...new Set(wanted.length > 0 ? wanted : byDefault)];
   const shown = names.map((name) => histories.get(name)).filter((history) => history !== undefined);
-  const awaited = chosen[0]
-    ? (known.find(({ id }) => id === chosen[0]) ?? known.find(({ name }) => name === chosen[0]))
-    : (live[0] ?? known.find(({ origin }) => origin !== 'discovered'));
-  const picker = <ServerPicker histories={histories} servers={known} chosen={names} onChange={choose} />;
+  const own = known.filter(({ origin }) => origin !== 'demo');
+  const offered =
+    chosen.length > 0
+      ? chosen.flatMap(
+          (word) => known.find(({ id }) => id === word) ?? known.find(({ name }) => name === word) ?? [],
+        )
+      : own.length > 0
+        ? own
+        : known;
+  const failed = offered.filter(
+    ({ name, connection }) => connection?.state === 'failed' && !histories.has(name),
+  );
+  const picker = (
+    <ServerPicker
+      histories={histories}
+      servers={known}
+      chosen={names}
+      onChange={choose}
+      onConnect={connect}
+    />
+  );
 
   return (
     <Pane>
@@ -113,12 +79,23 @@ export function CostScreen(): ReactNode {
       {live.map((server) => (
         <ListTools key={server.id} server={server} />
       ))}
+      {dialog}
+      {refusal && <ProblemView problem={refusal} className="m-3" />}
+      {(shown.length > 0 || offered.length > 1) &&
+        failed.map(({ id, name }) => (
+          <Notice key={id} tone="warn" className="rounded-none">
+            {name} could not be connected, so it is not counted.{' '}
+            <Link href={workbenchPath(id)} prefetch={false} className="underline">
+              See why
+            </Link>
+          </Notice>
+        ))}
       {shown.length > 0 ? (
         <AuditView histories={shown} picker={picker} />
       ) : (
         <>
           {histories.size > 0 && <Toolbar>{picker}</Toolbar>}
-          <NotListed name={names[0]} server={awaited} />
+          <NotListed name={names[0]} servers={offered} onConnect={connect} />
         </>
       )}
     </Pane>

@@ -4,7 +4,6 @@ import type { ReactNode } from 'react';
 import type { ServerView } from '@/lib/api/servers';
 import { formatCount, plural } from '@/lib/format';
 import type { ListingSummary } from '@/prisma-free-db/listings';
-import { useConnect } from '../servers/use-connect';
 import { Button } from '../ui/button';
 
 interface ServerPickerProps {
@@ -13,21 +12,27 @@ interface ServerPickerProps {
   servers: ServerView[];
   chosen: string[];
   onChange: (names: string[]) => void;
+  onConnect: (server: ServerView) => void;
 }
 
 const ITEM =
   'flex h-7 cursor-pointer items-center gap-2 rounded-md px-2 text-sm outline-none data-highlighted:bg-hover';
 
-export function ServerPicker({ histories, servers, chosen, onChange }: ServerPickerProps): ReactNode {
-  const { connect, dialog } = useConnect();
+export function ServerPicker({
+  histories,
+  servers,
+  chosen,
+  onChange,
+  onConnect,
+}: ServerPickerProps): ReactNode {
   const unlisted = servers.filter(({ name }) => !histories.has(name));
   const toggle = (name: string): void => {
     const next = chosen.includes(name) ? chosen.filter((other) => other !== name) : [...chosen, name];
     if (next.length > 0) onChange(next);
   };
   const connectAndShow = (server: ServerView): void => {
-    connect(server);
-    onChange([server.id]);
+    onConnect(server);
+    onChange([...chosen, server.id]);
   };
   const label = chosen.length > 2 ? plural(chosen.length, 'server') : chosen.join(' + ');
   return (
@@ -76,7 +81,6 @@ export function ServerPicker({ histories, servers, chosen, onChange }: ServerPic
           ))}
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
-      {dialog}
     </DropdownMenu.Root>
   );
 }

@@ -5,8 +5,11 @@ import type { LoupeError } from '@/lib/errors';
 import { useApiAction } from '../api/hooks';
 import { ApprovalDialog } from './approval-dialog';
 
-interface Connecting {
-  connect: (server: Pick<ServerView, 'id' | 'name' | 'approval'>) => void;
+type Connectable = Pick<ServerView, 'id' | 'name' | 'approval'>;
+
+export interface Connecting {
+  /** Servers that need approval are asked about one after another. */
+  connect: (server: Connectable) => void;
   /** Must be drawn: it asks for approval where that is needed. */
   dialog: ReactNode;
   error: LoupeError | null;
@@ -15,7 +18,7 @@ interface Connecting {
 /** `onStarted` is told as soon as the connection is under way. */
 export function useConnect(onStarted?: (serverId: string) => void): Connecting {
   const queries = useQueryClient();
-  const [asking, setAsking] = useState<Parameters<Connecting['connect']>[0]>();
+  const [[asking, ...waiting], setQueue] = useState<Connectable[]>([]);
   const { mutate, error } = useApiAction('servers.connect', (server) => {
     // The push says the same a moment later. This lets the lists be asked for at once.
     queries.setQueryData<ServerView[]>(['servers.list', {}], (known = []) => {
@@ -29,16 +32,18 @@ export function useConnect(onStarted?: (serverId: string) => void): Connecting {
   });
   const approve = (approving: string): void => {
     if (asking) mutate({ id: asking.id, approving });
-    setAsking(undefined);
+    setQueue(waiting);
   };
   return {
-    connect: (server) => (server.approval ? setAsking(server) : mutate({ id: server.id })),
+    connect: (server) =>
+      server.approval ? setQueue((queue) => [...queue, server]) : mutate({ id: server.id }),
     dialog: asking?.approval && (
       <ApprovalDialog
+        key={asking.id}
         name={asking.name}
         request={asking.approval}
         onApprove={approve}
-        onClose={() => setAsking(undefined)}
+        onClose={() => setQueue(waiting)}
       />
     ),
     error,

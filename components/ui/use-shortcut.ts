@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react';
+import { useEffectEvent, useLayoutEffect } from 'react';
 
 function isTyping(target: EventTarget | null): boolean {
   return (
@@ -9,7 +9,8 @@ function isTyping(target: EventTarget | null): boolean {
 /** A key for the whole screen: `r`, or `mod+k` for Ctrl or ⌘. Plain keys rest while the user types. */
 export function useShortcut(keys: string, action: () => void): void {
   const act = useEffectEvent(action);
-  useEffect(() => {
+  // Before the paint, so that a key works as soon as its screen shows.
+  useLayoutEffect(() => {
     const needsModifier = keys.startsWith('mod+');
     const key = keys.replace('mod+', '').toLowerCase();
     const onKeyDown = (event: KeyboardEvent): void => {

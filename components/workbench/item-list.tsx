@@ -103,7 +103,7 @@ export function ItemList({ server, selection }: { server: ServerView; selection:
   };
   const onSearchKey = (event: KeyboardEvent): void => {
     const step = { ArrowDown: 1, ArrowUp: -1, Enter: 0 }[event.key];
-    if (step === undefined || event.nativeEvent.isComposing) return;
+    if (step === undefined || event.ctrlKey || event.metaKey || event.nativeEvent.isComposing) return;
     event.preventDefault();
     choose(Math.max(0, selected + step));
   };

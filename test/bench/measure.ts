@@ -18,7 +18,7 @@ export interface BenchContext {
 }
 
 /** A file in `cases/` default-exports one of these. */
-export type BenchCase = (context: BenchContext) => Promise<Row[]>;
+export type BenchCase = (context: BenchContext) => Promise<Row[]> | AsyncIterable<Row>;
 
 export function median(values: number[]) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];

@@ -37,7 +37,8 @@ for (const file of readdirSync(folder).sort()) {
   // Cases that run Loupe's code in this process must not see the real home either.
   enterSandbox(sandbox);
   const run: BenchCase = (await import(join(folder, file))).default;
-  for (const row of await run({ sandbox, browser }).finally(sandbox.remove)) console.log(line(row));
+  for await (const row of await run({ sandbox, browser })) console.log(line(row));
+  sandbox.remove();
 }
 await browser.close();
 process.exit();

@@ -139,10 +139,9 @@ async function cliListing({ env }: Sandbox): Promise<Row> {
 }
 
 /** `BENCH_ONLY` is a pattern for the rows to run, and `BENCH_PEERS=0` leaves the peers out. */
-const run: BenchCase = async ({ browser, sandbox }) => {
+const run: BenchCase = async function* ({ browser, sandbox }) {
   const isWanted = (name: string) => new RegExp(process.env.BENCH_ONLY ?? '').test(name);
   const contenders = Object.entries(CONTENDERS).slice(0, process.env.BENCH_PEERS === '0' ? 1 : undefined);
-  const rows: Row[] = [];
   for (const [name, tools, better, measure] of PAGE_CASES.filter(([name]) => isWanted(name))) {
     const frozen = new Set<Contender>();
     const trials = contenders.map(([label, contender]) => {
@@ -156,16 +155,16 @@ const run: BenchCase = async ({ browser, sandbox }) => {
       return [label, trial];
     });
     const { loupe, ...against } = await sideBySide<string>(RUNS, Object.fromEntries(trials));
-    rows.push({ name, unit: measure === scriptKilobytes ? 'kB' : 'ms', loupe, against, target: { better } });
+    yield { name, unit: measure === scriptKilobytes ? 'kB' : 'ms', loupe, against, target: { better } };
   }
-  rows.push({
+  yield {
     name: "The page's longest block in those (0: none over 50 ms)",
     unit: 'ms',
     loupe: longestBlock,
     against: { limit: 50 },
     target: { atMost: 1 },
-  });
-  return isWanted('CLI listing') ? [...rows, await cliListing(sandbox)] : rows;
+  };
+  if (isWanted('CLI listing')) yield await cliListing(sandbox);
 };
 
 export default run;
