@@ -1,13 +1,14 @@
 // Opening, jumping in and searching a million messages, and how checking grows with a trace.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Browser, Page } from '@playwright/test';
+import type { Browser } from '@playwright/test';
 import { openDatabase, type Store } from '@/prisma-free-db/database';
 import { runCli } from '../../support/cli';
 import { type Dashboard, startDashboard } from '../../support/dashboard';
 import type { Sandbox } from '../../support/sandbox';
 import { Script, textResult } from '../../traces/scripted';
 import { type BenchCase, median, type Row, sideBySide, timed } from '../measure';
+import { untilShown } from '../until-shown';
 
 const RUNS = 5;
 
@@ -33,19 +34,6 @@ function record(store: Store, messages: number) {
     });
   }
   return script.end().id;
-}
-
-/** From the next key, or else from the navigation, to the frame after `selector` holds `text`. */
-function untilShown(page: Page, selector: string, text: string, fromInput = false) {
-  return page.evaluate(`new Promise((resolve) => {
-    let start = 0;
-    if (${fromInput}) for (const type of ['keydown', 'input']) addEventListener(type, (event) => { start ||= event.timeStamp; }, true);
-    const look = () => {
-      const isShown = [...document.querySelectorAll(${JSON.stringify(selector)})].some((node) => node.textContent.includes(${JSON.stringify(text)}));
-      requestAnimationFrame(isShown ? () => resolve(performance.now() - start) : look);
-    };
-    look();
-  })`) as Promise<number>;
 }
 
 const SELECTED = '[role=option][aria-selected=true]';
