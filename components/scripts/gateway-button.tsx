@@ -17,8 +17,8 @@ function GatewayEntry({ offer }: { offer: Offer }): ReactNode {
     <>
       <p className="text-sm text-muted">
         Put this in your agent's config, in place of these servers. The agent then sees two tools: one to
-        search theirs, and one to run a script. It can call only the{' '}
-        {plural(data.allowedCount, 'ticked tool')}, and is recorded.
+        search theirs, and one to run a script. It is recorded, and can call only what is ticked:{' '}
+        {plural(data.allowedCount, 'tool')}.
       </p>
       {data.allowedCount === 0 && (
         <Notice tone="warn">No tool is ticked, so the agent could call none.</Notice>

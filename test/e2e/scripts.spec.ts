@@ -86,6 +86,8 @@ test('a refused call is not sent, and a question outlives a reload', async ({ pa
   await press(page, 'Run');
   await press(page, 'Allow for this run');
   await expect(consent).toContainText('write_note');
+  // The end of a double click that was meant for the question before.
+  await consent.getByRole('button', { name: 'Allow once' }).dispatchEvent('click', { detail: 2 });
   await page.reload();
   await expect(consent).toContainText('<b>a</b>');
   await page.keyboard.press('Escape');

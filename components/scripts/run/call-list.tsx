@@ -33,7 +33,7 @@ function CallRow({ call }: { call: ScriptCall }): ReactNode {
     <>
       <span className="min-w-3 shrink-0 text-right text-xs text-faint">{number}</span>
       <Badge tone={TONES[outcome]} className="w-18 justify-center">
-        {outcome}
+        {outcome === 'running' && call.seq === undefined ? 'waiting' : outcome}
       </Badge>
       <span className="max-w-[60%] shrink-0 truncate font-medium">
         <span className="font-normal text-faint">{server}/</span>

@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo } from 'react';
+import { type MouseEvent, type ReactNode, useMemo } from 'react';
 import { parseJson } from '@/lib/json/exact';
 import type { ConsentAnswer } from '@/lib/scripts/permissions';
 import { useApi, useApiAction } from '../../api/hooks';
@@ -17,7 +17,13 @@ interface ConsentDialogProps {
 export function ConsentDialog({ traceId, id, onStop }: ConsentDialogProps): ReactNode {
   const { data: question, error } = useApi('scripts.question', { traceId, id }, { gcTime: 0 });
   const respond = useApiAction('scripts.answer');
-  const answer = (given: ConsentAnswer) => (): void => respond.mutate({ traceId, id, answer: given });
+  const send = (given: ConsentAnswer): void => respond.mutate({ traceId, id, answer: given });
+  // The next question's buttons come up in the same place, so the end of a double click must not answer it.
+  const answer =
+    (given: ConsentAnswer) =>
+    (click: MouseEvent): void => {
+      if (click.detail <= 1) send(given);
+    };
   const shown = useMemo(() => question && parseJson(question.argumentsJson), [question]);
   const problem = error ?? respond.error;
   const isIdle = question !== undefined && !respond.isPending && !respond.isSuccess;
@@ -38,7 +44,7 @@ export function ConsentDialog({ traceId, id, onStop }: ConsentDialogProps): Reac
     </>
   );
   return (
-    <Dialog title="Allow this call?" onClose={answer('no')} footer={footer}>
+    <Dialog title="Allow this call?" onClose={() => send('no')} footer={footer}>
       <p
         data-autofocus
         tabIndex={-1}

@@ -20,12 +20,12 @@ import { Highlight } from '../../ui/highlight';
 import { CallStatus } from '../call-status';
 import { percentOf, placeOn, type Span, spanOfRow } from './scale';
 
-/** The columns leave one by one as the pane narrows. */
+/** The columns leave one by one as the pane narrows, and the size leaves sooner to make room for links. */
 export const COLUMNS = {
   name: 'flex min-w-0 flex-1 items-center gap-1.5',
   status: 'w-25 shrink-0',
   duration: 'w-16 shrink-0 text-right',
-  size: 'hidden w-15 shrink-0 text-right @2xl:block',
+  size: 'hidden w-15 shrink-0 text-right @2xl:block @max-5xl:in-data-linked:hidden!',
   tokens: 'hidden w-15 shrink-0 text-right @xl:block',
   bar: 'relative ml-2 hidden w-[20%] shrink-0 self-stretch @lg:block @5xl:w-[28%]',
 };

@@ -162,7 +162,7 @@ export function Waterfall(props: WaterfallProps): ReactNode {
 
   const found = wantsMarks ? marks : window;
   return (
-    <div className="@container flex min-h-0 flex-1 flex-col">
+    <div data-linked={links.length > 0 || undefined} className="@container flex min-h-0 flex-1 flex-col">
       <FilterStatus filter={filter}>
         {found && (wantsMarks || !rows.isStale) ? plural(found.matches, 'match', 'matches') : 'Searching…'}
         {found?.progress === 1 &&

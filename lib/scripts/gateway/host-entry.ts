@@ -10,12 +10,13 @@ export interface GatewayOffer {
 
 /** How a host starts the gateway in front of these servers. A rule for any other server is left out. */
 export function gatewayOffer(servers: CatalogEntry[], allowed: string[]): GatewayOffer {
-  const unsaved = servers.find(({ origin }) => origin === 'launch');
+  // A discovered server would vanish with the very entry that the gateway replaces.
+  const unsaved = servers.find(({ origin }) => origin === 'launch' || origin === 'discovered');
   if (unsaved)
     throw new LoupeError(
       'usage',
-      `${unsaved.name} is known only until Loupe stops, so the gateway would not find it.`,
-      'Save it on the Servers screen first.',
+      `${unsaved.name} is not saved in Loupe, so the gateway could not count on finding it.`,
+      'Add it on the Servers screen, and use that one in the script.',
     );
   const rules = allowed.filter((rule) => servers.some(({ name }) => rule.startsWith(`${name}/`)));
   const options = [...servers.map(({ id }) => `--server=${id}`), ...rules.map((rule) => `--allow=${rule}`)];
