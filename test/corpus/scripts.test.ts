@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { countListing } from '@/lib/cost/count';
-import { MODEL_IDS } from '@/lib/cost/models';
+import { MODEL_IDS, MODELS } from '@/lib/cost/models';
 import { exampleArguments } from '@/lib/forms/check';
 import { stringifyJson } from '@/lib/json/exact';
 import type { JsonObject } from '@/lib/json/value';
@@ -55,6 +55,8 @@ test('in front of them all, the gateway lists under 1,000 tokens, and a client f
       MODEL_IDS.map((model) => [model, countListing(tools as JsonObject[], model).total]),
     );
     console.log(counts);
+    for (const model of MODEL_IDS) expect(counts[model] - MODELS[model].preamble).toBeLessThan(1000);
+    // On these, it holds with the preamble that any tool brings, too.
     expect(counts['claude-opus-5']).toBeLessThan(1000);
     expect(counts['claude-sonnet-4.5']).toBeLessThan(1000);
     expect(counts['gpt-5']).toBeLessThan(1000);

@@ -10,7 +10,7 @@ import { iterateEvents } from '@/prisma-free-db/events';
 import { lastTrace, listTraces } from '@/prisma-free-db/traces';
 import { cliPath, runCli, spawnCli } from '../support/cli';
 import { createSandbox } from '../support/sandbox';
-import { npmServer, testServer } from '../support/servers';
+import { demoServer, npmServer, testServer } from '../support/servers';
 import { compile, connectToGateway, ledgerAt, saveServer, withStore } from './support';
 
 const sandbox = createSandbox();
@@ -90,6 +90,31 @@ await servers.memory.createEntities({ entities: [{ name: "doc", entityType: "fil
     const open = withStore(sandbox, (store) => listTraces(store).filter(({ ending }) => ending === null));
     expect(open).toEqual([]);
   });
+});
+
+test("a recorded agent's direct route shows its relay, and its script runs at under 2%", async () => {
+  const client = new Client({ name: 'agent', version: '1' });
+  const args = [cliPath, 'record', '--name', 'direct', '--', ...demoServer];
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, env: sandbox.env, cwd: sandbox.project }),
+  );
+  const { content } = await client.callTool({
+    name: 'read_document',
+    arguments: { documentId: 'sales-call' },
+  });
+  const notes = (content[0] as { text: string }).text;
+  await client.callTool({ name: 'replace_lead_notes', arguments: { leadId: 'LEAD-1', notes } });
+  await client.close();
+
+  const report = async () => (await runCli(sandbox, ['traces', 'relays', 'last', '--json'])).json();
+  await expect
+    .poll(report)
+    .toMatchObject({ relays: [{ from: { name: 'read_document' }, argument: '/notes', fidelity: 'exact' }] });
+  const [direct] = (await report()).designs;
+  const script = await runCli(sandbox, ['traces', 'script', 'last']);
+  const { value, tokens } = (await run(script.stdout, '--yes', '--json', '--', ...demoServer)).json();
+  expect(value.characters).toBe(notes.length);
+  expect(tokens.seen / direct.data).toBeLessThan(0.02);
 });
 
 test('codegen writes a folder for each server and a file for each tool', async () => {
