@@ -27,7 +27,7 @@ export interface EventRow {
 }
 
 const INDEX_COLUMNS = 'seq, at, kind, direction, role, method, call_seq AS callSeq, bytes, masked, detail';
-export const SELECT_EVENTS = `SELECT ${INDEX_COLUMNS}, raw_base64 AS rawBase64, raw FROM events`;
+const SELECT_EVENTS = `SELECT ${INDEX_COLUMNS}, raw_base64 AS rawBase64, raw FROM events`;
 
 /** Running a statement costs about as much as storing a row, so a flood goes in many rows at a time. */
 const ROWS_AT_ONCE = 50;

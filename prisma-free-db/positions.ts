@@ -3,7 +3,7 @@ import { type Store, sql } from './database';
 // Each event is numbered among its siblings, so that any row of a waterfall is found without counting up to it.
 
 /** The calls, and the events that belong to none. Spelt as in the index `events_at_top`. */
-export const AT_TOP = '(call_seq IS NULL OR call_seq = seq)';
+const AT_TOP = '(call_seq IS NULL OR call_seq = seq)';
 
 export function countTopRows(store: Store, traceId: string): number {
   const last = sql<{ position: number }>(

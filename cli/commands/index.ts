@@ -28,7 +28,6 @@ export const COMMANDS: CommandEntry[] = [
     summary: 'List, add or remove saved servers, or sign out',
     load: () => import('./servers'),
   },
-
   {
     name: 'record',
     summary: 'Stand in for a server, and record what a host sends it',
@@ -37,13 +36,11 @@ export const COMMANDS: CommandEntry[] = [
   { name: 'traces', summary: 'List, show, search, check and manage traces', load: () => import('./traces') },
   { name: 'replay', summary: 'Rerun a trace against a server, and compare', load: () => import('./replay') },
   { name: 'mock', summary: 'Serve a trace as a server', load: () => import('./mock') },
-
   {
     name: 'hosts',
     summary: "Explain, check and record the servers in your agents' configs",
     load: () => import('./hosts'),
   },
-
   { name: 'codegen', summary: "Write typed bindings for servers' tools", load: () => import('./codegen') },
   { name: 'run', summary: 'Run a TypeScript script over tools, in a sandbox', load: () => import('./run') },
   {
@@ -51,6 +48,5 @@ export const COMMANDS: CommandEntry[] = [
     summary: 'Offer code mode to an agent, as an MCP server',
     load: () => import('./gateway'),
   },
-
   { name: 'demo', summary: 'Run the demo server', load: () => import('./demo') },
 ];

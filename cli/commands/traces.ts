@@ -26,7 +26,6 @@ const SUBCOMMANDS: Subcommand[] = [
     summary: 'Play a trace back, or show how it stood at a moment',
     load: () => import('./traces/play'),
   },
-
   {
     name: 'export',
     summary: 'Write a trace as a trace file, HAR or OpenTelemetry spans',
@@ -37,14 +36,12 @@ const SUBCOMMANDS: Subcommand[] = [
     summary: 'Store a trace file, or the export of another tool',
     load: () => import('./traces/import'),
   },
-
   {
     name: 'relays',
     summary: 'Find data that a model copied between calls, and what code mode would save',
     load: () => import('./traces/relays'),
   },
   { name: 'script', summary: 'Turn a trace into a script', load: () => import('./traces/script') },
-
   { name: 'label', summary: 'Name or star a trace', load: () => import('./traces/label') },
   { name: 'rm', summary: 'Delete traces', load: () => import('./traces/rm') },
   { name: 'prune', summary: 'Delete old traces and shrink the store', load: () => import('./traces/prune') },

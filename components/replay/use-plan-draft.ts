@@ -2,7 +2,7 @@ import { useState } from 'react';
 import type { Mapping } from '@/lib/replay/mappings';
 import type { PlanQuery } from '@/lib/replay/views';
 
-export interface RunSettings {
+interface RunSettings {
   /** The recorded server, when absent. */
   serverId?: string;
   rounds: number;

@@ -77,8 +77,6 @@ export function TraceHeader({ trace }: { trace: TraceRow }): ReactNode {
           {facts.filter(Boolean).join(' · ')}
         </span>
 
-        {/* What can be done with the whole trace. */}
-
         <ReplayLinks trace={trace} />
         <ScriptLink trace={trace} />
         <ExportMenu trace={trace} />

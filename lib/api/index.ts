@@ -4,19 +4,13 @@ import type { Procedure } from './procedure';
 /** The whole API: `POST /api/GROUP.NAME`. A group's code loads on its first use. */
 export const GROUPS = {
   servers: () => import('./servers'),
-
   hosts: () => import('./hosts'),
   files: () => import('./files'),
-
   listings: () => import('./listings'),
   cost: () => import('./cost'),
-
   calls: () => import('./calls'),
-
   forms: () => import('./forms'),
-
   results: () => import('./results'),
-
   traces: () => import('./traces'),
   replay: () => import('./replay'),
   scripts: () => import('./scripts'),

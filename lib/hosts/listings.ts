@@ -14,7 +14,7 @@ import { serverConfigOf } from './server-config';
 
 const TRACES_SEARCHED = 30;
 
-export interface KnownListing extends Pick<ServerListing, 'tools' | 'instructions'> {
+interface KnownListing extends Pick<ServerListing, 'tools' | 'instructions'> {
   seenAt: number;
   /** It came from a server of the same name that is started another way, and may be another server. */
   isByName: boolean;

@@ -25,7 +25,7 @@ export function hostOfGate(gate: GateId): HostId {
 export const RULE_GATES = ['claude-code', 'codex', 'cursor', 'cursor-cli'] as const;
 export type RuleGate = (typeof RULE_GATES)[number];
 
-export const SCOPES = ['managed', 'local', 'project', 'user', 'plugin', 'subagent'] as const;
+const SCOPES = ['managed', 'local', 'project', 'user', 'plugin', 'subagent'] as const;
 export type Scope = (typeof SCOPES)[number];
 
 export type ServerState = 'active' | 'pending' | 'rejected' | 'off' | 'blocked' | 'shadowed' | 'invalid';

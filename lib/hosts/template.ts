@@ -27,10 +27,6 @@ export type Expand = (text: string, key: KeyPath) => Template;
 export const PROJECT_PATH = 'project folder';
 export const HOME_PATH = 'home folder';
 
-export function literal(text: string, key: KeyPath = []): Template {
-  return { key, parts: [text] };
-}
-
 /** Builds a host's expander from the pattern of its references, which must have the `g` flag. */
 export function expander(
   pattern: RegExp,

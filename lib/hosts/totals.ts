@@ -8,7 +8,7 @@ import { explainTools, toolName } from './explain';
 import type { ListingOf } from './listings';
 import type { HostId } from './model';
 
-export interface ServerTotal {
+interface ServerTotal {
   id: string;
   name: string;
   toolCount: number;

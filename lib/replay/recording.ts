@@ -32,7 +32,7 @@ interface BatchPart {
   response?: JsonObject;
 }
 
-export function statusOf({ result, error }: Answer): CallStatus {
+function statusOf({ result, error }: Answer): CallStatus {
   if (error !== undefined) return 'error';
   return valueAt(result, 'isError') === true ? 'tool-error' : 'ok';
 }

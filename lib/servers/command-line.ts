@@ -40,7 +40,7 @@ export function splitCommandLine(line: string): string[] {
 }
 
 /** `KEY=value`, or `Name: value` with the separator `:`. */
-export function splitPair(text: string, separator: '=' | ':'): [string, string] {
+function splitPair(text: string, separator: '=' | ':'): [string, string] {
   const at = text.indexOf(separator);
   const name = text.slice(0, Math.max(at, 0)).trim();
   const form = separator === '=' ? 'NAME=value' : "'Name: value'";

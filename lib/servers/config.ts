@@ -14,7 +14,7 @@ export interface StdioSettings {
   inheritEnv?: boolean;
 }
 
-export interface OAuthSettings {
+interface OAuthSettings {
   clientId?: string;
   clientSecret?: string;
   /** Where a client ID metadata document is hosted. */

@@ -12,7 +12,7 @@ export interface Row {
   target: { better: number } | { atMost: number };
 }
 
-export interface BenchContext {
+interface BenchContext {
   sandbox: Sandbox;
   browser: Browser;
 }

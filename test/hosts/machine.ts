@@ -55,8 +55,6 @@ export function hostFiles(sandbox: Sandbox) {
   };
 }
 
-export type HostFiles = ReturnType<typeof hostFiles>;
-
 const PLUGIN_ROOT = '~/.claude/plugins/cache/example-market/shop/1.0.0';
 
 export const SAMPLES = {

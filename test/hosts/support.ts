@@ -9,7 +9,7 @@ import { resolveConfig } from '@/lib/servers/environment';
 import { createSandbox } from '../support/sandbox';
 import { hostFiles } from './machine';
 
-export function createMachine() {
+function createMachine() {
   const files = hostFiles(createSandbox());
   const host = (id: HostId, session?: Session) => readHost(id, files.machine, session);
   return {

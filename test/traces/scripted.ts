@@ -5,7 +5,7 @@ import { writeBatches } from '@/prisma-free-db/batches';
 import { openDatabase, type Store } from '@/prisma-free-db/database';
 import { getTrace, type TraceEnding } from '@/prisma-free-db/traces';
 
-export const START = Date.UTC(2026, 8, 1, 12);
+const START = Date.UTC(2026, 8, 1, 12);
 
 export const textResult = (text: string, rest: object = {}) => ({
   content: [{ type: 'text', text }],

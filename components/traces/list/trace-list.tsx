@@ -116,8 +116,6 @@ export function TraceList(): ReactNode {
         <Button icon={HardDrive} onClick={() => setPruning(true)}>
           Free space
         </Button>
-
-        {/* What can be done with the whole list. */}
       </Toolbar>
       {!named && <FilterStatus filter={filter} />}
       {body()}

@@ -3,7 +3,7 @@ import type { WaterfallRow } from '@/lib/traces/waterfall/row';
 /** Two times, in milliseconds since the epoch. */
 export type Span = [from: number, to: number];
 
-export function shareOf(at: number, [from, to]: Span): number {
+function shareOf(at: number, [from, to]: Span): number {
   return to > from ? Math.min(1, Math.max(0, (at - from) / (to - from))) : 0;
 }
 

@@ -24,7 +24,7 @@ function wholeServerOf(text: string): string | undefined {
   return server === rest && server.includes('__') ? undefined : server;
 }
 
-export function ruleCovers(text: string, list: Choice, server: string, tool: string): boolean {
+function ruleCovers(text: string, list: Choice, server: string, tool: string): boolean {
   const name = claudeCodeName({ server, tool });
   const whole = wholeServerOf(text);
   if (whole === undefined) return matchesGlob(text, name);

@@ -4,7 +4,7 @@ import { type Launch, mapValues, type RemoteLaunch } from '../launch';
 import type { Machine } from '../machine';
 import { asWritten, type Reference, type Template, variable } from '../template';
 
-export const STDIO_KEYS = ['command', 'args', 'env', 'env_vars', 'cwd'];
+const STDIO_KEYS = ['command', 'args', 'env', 'env_vars', 'cwd'];
 export const REMOTE_KEYS = [
   'url',
   'bearer_token_env_var',
@@ -14,7 +14,7 @@ export const REMOTE_KEYS = [
   'oauth',
   'oauth_resource',
 ];
-export const APPROVAL_MODES = ['auto', 'prompt', 'writes', 'approve'];
+const APPROVAL_MODES = ['auto', 'prompt', 'writes', 'approve'];
 const IGNORED_KEYS = {
   type: 'Remove it: "command" means stdio, and "url" means Streamable HTTP.',
   headers: 'Use "http_headers" or "env_http_headers".',

@@ -77,7 +77,7 @@ export function outlineYaml(text: string): Outline {
   return fromYaml(parseDocument(text).contents, []);
 }
 
-export function startsWithPath(path: KeyPath, prefix: KeyPath): boolean {
+function startsWithPath(path: KeyPath, prefix: KeyPath): boolean {
   return prefix.length <= path.length && prefix.every((step, index) => step === path[index]);
 }
 

@@ -18,7 +18,7 @@ export interface WrapPlan {
 }
 
 /** The keys that differ between a remote entry and the recorder's bridge to it. */
-export const TRANSPORT_KEYS = [
+const TRANSPORT_KEYS = [
   'type',
   'command',
   'args',

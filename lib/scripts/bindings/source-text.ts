@@ -14,7 +14,7 @@ export function stringLiteral(text: string): string {
   return escapeUnsafe(JSON.stringify(text));
 }
 
-export function isIdentifier(text: string): boolean {
+function isIdentifier(text: string): boolean {
   return /^[A-Za-z_$][\w$]*$/.test(text);
 }
 
@@ -33,7 +33,7 @@ export function memberAccess(key: string | number): string {
   return isIdentifier(key) ? `.${key}` : `[${stringLiteral(key)}]`;
 }
 
-export function indent(code: string): string {
+function indent(code: string): string {
   return code.replace(/^(?=.)/gm, '  ');
 }
 

@@ -1,7 +1,7 @@
 import { excerpt } from '../../format';
 import type { JsonObject } from '../../json/value';
 
-export const DETAILS = ['names', 'summaries', 'types'] as const;
+const DETAILS = ['names', 'summaries', 'types'] as const;
 export type Detail = (typeof DETAILS)[number];
 
 /** However many servers there are, their names take no more than this. */

@@ -3,7 +3,7 @@ import type { CallOutcome, ScriptFailure, ScriptLog } from '../report';
 
 // All that crosses the sandbox's boundary. Values travel as JSON text.
 
-export interface NameTable {
+interface NameTable {
   name: string;
   keys: string[];
 }

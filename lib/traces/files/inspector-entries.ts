@@ -8,7 +8,7 @@ import type { Directions } from './directions';
 // The official Inspector folds a response into its request's entry, with the time between them.
 
 /** Adds an event, and returns its `seq`. */
-export type Emit = (event: NewEvent) => number;
+type Emit = (event: NewEvent) => number;
 
 /** Emits what an entry's sender said, and returns the step that emits the answer, if it has one. */
 export type Unfold = (emit: Emit) => (() => void) | undefined;

@@ -5,7 +5,7 @@ import { LoupeError } from '../../errors';
 export type TokenTerm = { negated: boolean; field: 'tokens'; comparison: Comparison; amount: number };
 export type Term = Condition | TokenTerm;
 
-export const MAX_FILTER_LENGTH = 2000;
+const MAX_FILTER_LENGTH = 2000;
 const MAX_TERMS = 30;
 
 export const TRAIT_LABELS: Record<Trait, string> = {

@@ -35,7 +35,7 @@ export interface RunningCall {
   progress?: { done: number; total?: number; message?: string };
 }
 
-export interface TaskState {
+interface TaskState {
   seq: number;
   title: string;
   taskId: string;
@@ -43,7 +43,7 @@ export interface TaskState {
   statusMessage?: string;
 }
 
-export interface FinishedCall {
+interface FinishedCall {
   seq: number;
   title: string;
   method: string;

@@ -27,7 +27,7 @@ function fieldsOf(value: JsonValue | undefined): string {
     .join(', ');
 }
 
-export function previewOfArguments(params: JsonValue | undefined): string {
+function previewOfArguments(params: JsonValue | undefined): string {
   const client = valueAt(params, 'clientInfo', 'name');
   if (client !== undefined) return `${asText(client)}, ${asText(valueAt(params, 'protocolVersion'))}`;
   const answers = valueAt(params, 'inputResponses');
@@ -38,7 +38,7 @@ export function previewOfArguments(params: JsonValue | undefined): string {
   );
 }
 
-export function previewOfResult(result: JsonValue | undefined): string {
+function previewOfResult(result: JsonValue | undefined): string {
   const task =
     taskHandleIn(result) ?? (valueAt(result, 'taskId') === undefined ? undefined : asObject(result));
   if (task) return [task.status, task.statusMessage].filter(Boolean).map(asText).join(': ');

@@ -7,17 +7,17 @@ import { isFailure } from '../call-status';
 import { requireTrace } from '../library';
 import { describeEvent } from './describe';
 
-export const STRIP_BUCKETS = 128;
+const STRIP_BUCKETS = 128;
 /** With more calls than this, the strip shows only how busy each moment was. */
 const MAX_SPANS = 300;
 const LAST_STEPS = 50;
 
-export interface StripBucket {
+interface StripBucket {
   events: number;
   hasFailure: boolean;
 }
 
-export interface StripSpan {
+interface StripSpan {
   seq: number;
   from: number;
   to: number;

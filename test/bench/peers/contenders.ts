@@ -49,7 +49,7 @@ export interface Contender {
   runButton(page: Page): Locator;
 }
 
-export const LISTED_TOOL = '_00';
+const LISTED_TOOL = '_00';
 
 async function start({ env, project }: Sandbox, args: string[], extra = {}) {
   const child = spawn(node, args, { cwd: project, env: { ...env, ...extra } });
