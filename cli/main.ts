@@ -7,6 +7,10 @@ const dashes = name === undefined ? 1 : 3;
 
 if (words[0] === 'record' && words.indexOf('--') === dashes)
   await (await import('./record-stdio.js')).recordCommand(words.slice(dashes + 1), name);
-else await (await import('./program')).runProgram();
+else {
+  // From Node 22 on, this spares later starts the compiling.
+  ((await import('node:module')) as { enableCompileCache?: () => void }).enableCompileCache?.();
+  await (await import('./program')).runProgram();
+}
 
 export {};

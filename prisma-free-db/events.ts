@@ -58,6 +58,11 @@ export function getEvent(store: Store, traceId: string, seq: number): EventRow |
   return sql<EventRow>(store, `${SELECT_EVENTS} WHERE trace_id = ? AND seq = ?`).get(traceId, seq);
 }
 
+export function isMasked(store: Store, traceId: string, seq: number): boolean {
+  const select = sql(store, 'SELECT 1 FROM events WHERE trace_id = ? AND seq = ? AND masked IS NOT NULL');
+  return select.get(traceId, seq) !== undefined;
+}
+
 const PAGE_ROWS = 1000;
 const PAGE_BYTES = 8_000_000;
 

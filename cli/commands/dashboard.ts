@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { GROUPS } from '@/lib/api';
 import type { Loupe } from '@/lib/api/procedure';
 import { onShutdown } from '@/lib/runtime/shutdown';
 import { portNumber } from '../arguments';
@@ -61,6 +62,8 @@ export function define(program: Command): void {
       // In the fragment, the token reaches no log and no Referer header.
       const url = `${origin}${path}#token=${token}`;
       print(`Loupe is running. Stop it with Ctrl+C.\n\n  ${paint('cyan', url)}\n`);
+      // Every page asks for this first, so it loads while the browser opens.
+      void GROUPS.servers();
       void loupe.hub.pickUpTasks();
       void followHosts(loupe);
       if (options.open) await import('open').then(({ default: open }) => open(url)).catch(() => {});

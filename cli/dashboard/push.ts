@@ -4,6 +4,9 @@ import { WebSocketServer } from 'ws';
 import type { Topic } from '@/lib/api/procedure';
 
 const MERGE_MS = 30;
+/** These change with every message, and redrawing for each would hold up the result that the user waits for. */
+const BUSY_TOPICS: Topic[] = ['traces', 'activity'];
+const BUSY_MERGE_MS = 150;
 const MAX_UNREAD_BYTES = 64 * 1024;
 
 /** Tells the pages which topics changed, never the data: they fetch the windows that they show. */
@@ -14,6 +17,7 @@ export class Push {
     handleProtocols: () => 'loupe',
   });
   readonly #changed = new Set<Topic>();
+  readonly #changedOften = new Set<Topic>();
 
   get hasListeners(): boolean {
     return this.#sockets.clients.size > 0;
@@ -26,13 +30,16 @@ export class Push {
   }
 
   readonly announce = (topic: Topic): void => {
-    if (this.#changed.size === 0) setTimeout(() => this.#send(), MERGE_MS);
-    this.#changed.add(topic);
+    const [changed, delay] = BUSY_TOPICS.includes(topic)
+      ? [this.#changedOften, BUSY_MERGE_MS]
+      : [this.#changed, MERGE_MS];
+    if (changed.size === 0) setTimeout(() => this.#send(changed), delay);
+    changed.add(topic);
   };
 
-  #send(): void {
-    const topics = JSON.stringify([...this.#changed]);
-    this.#changed.clear();
+  #send(changed: Set<Topic>): void {
+    const topics = JSON.stringify([...changed]);
+    changed.clear();
     for (const client of this.#sockets.clients) {
       // A tab that stopped reading fetches everything afresh when it reconnects.
       if (client.bufferedAmount > MAX_UNREAD_BYTES) client.terminate();

@@ -15,6 +15,8 @@ import { handleApi, sendJson } from './api-handler';
 import { builtPages, developmentPages } from './pages';
 import { Push } from './push';
 
+/** What the first page does not need waits this long, so as not to compete with it. */
+const AFTER_FIRST_PAGE_MS = 1000;
 const POLL_MS = 250;
 const RECOVERY_RETRY_MS = 10_000;
 const RECOVERY_LIMIT_MS = 3_600_000;
@@ -125,6 +127,7 @@ export async function startDashboard(ports: number[], isDevelopment: boolean): P
     listenOnLoopback(server, first),
   );
   watchOtherWriters(loupe, push);
+  setTimeout(() => loupe.writer.start(), AFTER_FIRST_PAGE_MS).unref();
   const close = async (): Promise<void> => {
     server.close();
     await loupe.hub.close();

@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
+import { requireExternals } from './require-externals';
 
 const root = resolve(import.meta.dirname, '../..');
 
@@ -19,6 +20,7 @@ export const BUNDLE_OPTIONS: BuildOptions = {
     js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
   },
   define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
+  plugins: [requireExternals],
   logLevel: 'warning',
 };
 

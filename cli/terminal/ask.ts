@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises';
 import { safe } from './output';
 
 export function canAsk(): boolean {
@@ -15,6 +14,7 @@ export function inTurn<Result>(dialogue: () => Promise<Result>): Promise<Result>
 }
 
 export async function ask(question: string, signal?: AbortSignal): Promise<string> {
+  const { createInterface } = await import('node:readline/promises');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
   try {

@@ -6,9 +6,9 @@ import { apiQuery, useApi } from '@/components/api/hooks';
 import { ButtonLink, IconButton } from '@/components/ui/button';
 import { Toolbar } from '@/components/ui/layout';
 import { Loading, ProblemView } from '@/components/ui/states';
-import type { StoredCall } from '@/lib/api/calls';
 import { formatBytes, formatDuration } from '@/lib/format';
 import { Answer } from '@/lib/results/answer';
+import type { StoredCall } from '@/lib/results/call-reply';
 import type { CallRef } from '@/lib/results/stored-answers';
 import { isOpen } from '@/lib/traces/call-status';
 import { AnswerView } from './answer-view';
@@ -34,12 +34,14 @@ function useStoredCall(
   stored: StoredCall | undefined,
 ): { data?: StoredCall; error: Error | null } {
   const [isAnswered, setAnswered] = useState(false);
-  const { data, error } = useQuery({
+  const { data: pushed, error } = useQuery({
     ...apiQuery('calls.get', ref, { topics: isAnswered ? [] : ['traces'] }),
     initialData: stored,
     // It may have ended between the reply that `stored` came in and this first draw.
     refetchOnMount: ({ state }) => state.data?.call.responseSeq === null && 'always',
   });
+  const awaited = useApi('calls.awaitEnd', stored?.call.responseSeq === null ? ref : undefined).data;
+  const data = awaited && awaited.call.responseSeq !== null ? awaited : pushed;
   if (!isAnswered && data && data.call.responseSeq !== null) setAnswered(true);
   return { data, error };
 }
@@ -50,9 +52,9 @@ function Result({ traceId, seq, stored, onReadResource, actions, isInTrace }: Ca
   const { call, answer } = data ?? {};
   const isAnswered = call !== undefined && call.responseSeq !== null;
   const bytes = call?.responseBytes ?? 0;
-  const fetched = useApi('results.outline', isAnswered && !answer ? ref : undefined);
+  const fetched = useApi('results.outline', isAnswered && !answer && !data?.outline ? ref : undefined);
   const local = useMemo(() => answer && new Answer(answer).outline(bytes), [answer, bytes]);
-  const outline = local ?? fetched.data;
+  const outline = local ?? data?.outline ?? fetched.data;
   const [showsThreeForms, setShowsThreeForms] = useState(false);
 
   if (error) return <ProblemView problem={error} className="m-3" />;

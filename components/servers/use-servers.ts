@@ -1,12 +1,14 @@
-import type { UseQueryResult } from '@tanstack/react-query';
+import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import type { ApiOutput } from '@/lib/api';
 import type { ServerView } from '@/lib/api/servers';
 import type { ListKind } from '@/lib/connections/listings';
 import type { LoupeError } from '@/lib/errors';
-import { useApi } from '../api/hooks';
+import { apiQuery, useApi } from '../api/hooks';
+
+export const SERVERS_QUERY = apiQuery('servers.list', {}, { topics: ['servers', 'hosts'] });
 
 export function useServers(): UseQueryResult<ServerView[], LoupeError> {
-  return useApi('servers.list', {}, { topics: ['servers', 'hosts'] });
+  return useQuery(SERVERS_QUERY);
 }
 
 /** Names a connection that is opening or has opened. A crashed server keeps the lists that it gave. */

@@ -5,6 +5,7 @@ import { KeyRound } from 'lucide-react';
 import { type ReactNode, Suspense, useEffect, useState, useSyncExternalStore } from 'react';
 import { followChanges, type Reach } from '../api/changes';
 import { FileDrop } from '../files/file-drop';
+import { SERVERS_QUERY } from '../servers/use-servers';
 import { Empty, Notice } from '../ui/states';
 import { TopBar } from './top-bar';
 
@@ -18,6 +19,9 @@ const queries = new QueryClient({
     mutations: { networkMode: 'always' },
   },
 });
+
+// Nearly every screen needs this, and it can travel while React starts.
+if (typeof window !== 'undefined') void queries.prefetchQuery(SERVERS_QUERY);
 
 function useIsInBrowser(): boolean {
   return useSyncExternalStore(

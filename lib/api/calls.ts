@@ -1,26 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
-import { type CallRow, getCall } from '@/prisma-free-db/calls';
+import * as z from 'zod';
 import type { Store } from '@/prisma-free-db/database';
 import type { Progress } from '../connections/call';
 import type { Connection } from '../connections/connection';
+import type { Outcome } from '../connections/outcome';
 import type { Sent } from '../connections/session';
 import type { TaskState } from '../connections/tasks';
 import { LoupeError } from '../errors';
 import { checkArguments, type Issue } from '../forms/check';
-import type { JsonValue } from '../json/value';
-import { readAnswer, requireCall } from '../traces/stored-call';
+import { onceStored, type StoredCall, storedCall } from '../results/call-reply';
+import { requireCall } from '../traces/stored-call';
 import { callKey, jsonObject, jsonValue, noInput, procedure } from './procedure';
 
 // A call that ends this soon comes back with its answer, which saves the page a round trip.
 const QUICK_CALL_MS = 100;
-const MAX_INLINE_BYTES = 256 * 1024;
-
-export interface StoredCall {
-  call: CallRow;
-  /** Absent while there is none, and when it is too large to travel whole. */
-  answer?: { result?: JsonValue; error?: JsonValue };
-}
+// A browser has few connections to one host, so a longer call is left to the push.
+const MAX_WAIT_MS = 5000;
 
 export interface StartedCall {
   traceId: string;
@@ -41,18 +36,25 @@ export interface ActiveCall {
   isDone: boolean;
 }
 
-function storedCall(store: Store, traceId: string, call: CallRow): StoredCall {
-  return {
-    call,
-    answer: (call.responseBytes ?? 0) <= MAX_INLINE_BYTES ? readAnswer(store, traceId, call) : undefined,
-  };
-}
+/** The calls that outlasted their first reply, each as it stands at its end or after `MAX_WAIT_MS`. */
+const awaited = new Map<string, Promise<StoredCall | undefined>>();
 
 async function started(store: Store, { trace }: Connection, { seq, outcome }: Sent): Promise<StartedCall> {
-  await Promise.race([outcome, sleep(QUICK_CALL_MS)]);
-  await trace.flush();
-  const call = getCall(store, trace.id, seq);
-  return { traceId: trace.id, seq, stored: call && storedCall(store, trace.id, call) };
+  const within = (ms: number): Promise<Outcome | undefined> =>
+    Promise.race([outcome, sleep(ms, undefined, { ref: false })]);
+  const ending = await within(QUICK_CALL_MS);
+  if (!ending) {
+    const key = `${trace.id} ${seq}`;
+    // The page asks again through `get`, which reports a store that does not work.
+    awaited.set(
+      key,
+      within(MAX_WAIT_MS)
+        .then((late) => onceStored(store, trace, seq, late))
+        .catch(() => undefined),
+    );
+    setTimeout(() => awaited.delete(key), MAX_WAIT_MS).unref();
+  }
+  return { traceId: trace.id, seq, stored: await onceStored(store, trace, seq, ending) };
 }
 
 const serverKey = z.object({ serverId: z.string() });
@@ -104,6 +106,9 @@ export const procedures = {
   get: procedure(callKey, ({ traceId, seq }, { store }) =>
     storedCall(store, traceId, requireCall(store, traceId, seq)),
   ),
+
+  /** Waits a little for a call that has just started to end, which is sooner than the push would say so. */
+  awaitEnd: procedure(callKey, async ({ traceId, seq }) => (await awaited.get(`${traceId} ${seq}`)) ?? null),
 
   cancel: procedure(callKey, ({ traceId, seq }, { hub }) => {
     const activity = hub

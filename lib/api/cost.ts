@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RULE_IDS } from '../cost/findings/rules';
 import { PROFILE_IDS } from '../cost/hosts/profiles';
 import { MODEL_IDS } from '../cost/models';

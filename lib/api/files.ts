@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { withSavedStream, withScratchFile } from '../runtime/scratch';
 import { JobThread } from '../runtime/threads';
 import { EXPORT_FORMATS } from '../traces/files/export-formats';

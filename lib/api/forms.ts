@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { deleteSavedCall, listSavedCalls, putSavedCall } from '@/prisma-free-db/saved-calls';
 import type { Hub } from '../connections/hub';
 import { maskConfig } from '../credentials/masked-config';

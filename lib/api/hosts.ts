@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { HostJobs } from '../hosts/hosts.worker';
 import { CHOICES, CLAUDE_MODES, CURSOR_RUN_MODES, HOST_IDS, RULE_GATES } from '../hosts/model';
 import { JobThread } from '../runtime/threads';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { Procedure } from './procedure';
 
 /** The whole API: `POST /api/GROUP.NAME`. A group's code loads on its first use. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listItemsOf } from '../connections/list-items';
 import { LIST_KINDS, type Listing } from '../connections/listings';
 import { resultOf } from '../connections/outcome';

@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Store } from '@/prisma-free-db/database';
 import type { Hub } from '../connections/hub';
 import type { Problem } from '../errors';

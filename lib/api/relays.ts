@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { maskConfig } from '../credentials/masked-config';
 import type { RelayJobs } from '../relays/relays.worker';
 import { JobThread } from '../runtime/threads';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { deleteIgnoreRule, insertIgnoreRule, listReruns } from '@/prisma-free-db/replay';
 import { maskConfig } from '../credentials/masked-config';
 import { parseJson } from '../json/exact';

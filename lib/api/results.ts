@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { countResultText } from '../cost/counter';
 import { PROFILE_IDS } from '../cost/hosts/profiles';
 import { MAX_MARKDOWN_LENGTH } from '../results/blocks';

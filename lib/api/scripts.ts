@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { deleteScript, getScript, listRunTraces, listScripts, saveScript } from '@/prisma-free-db/scripts';
 import type { Connection } from '../connections/connection';
 import { LoupeError } from '../errors';

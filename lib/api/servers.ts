@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { lastOutput } from '@/prisma-free-db/events';
 import { getTrace } from '@/prisma-free-db/traces';
 import type { Connection } from '../connections/connection';

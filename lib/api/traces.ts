@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { firstFailureIn, lastFailureBefore } from '@/prisma-free-db/inspection';
 import { seqAtTime } from '@/prisma-free-db/positions';
 import { getTrace } from '@/prisma-free-db/traces';

@@ -5,7 +5,7 @@ import {
   type InMemoryTaskStore,
   type TasksExtension,
 } from '@modelcontextprotocol/server/ext/tasks';
-import { z } from 'zod';
+import * as z from 'zod';
 import { textReply } from './replies';
 
 const STEPS = 20;

@@ -5,7 +5,7 @@ import {
   type McpServer,
   ResourceTemplate,
 } from '@modelcontextprotocol/server';
-import { z } from 'zod';
+import * as z from 'zod';
 import { dataReply, errorReply, textReply } from './replies';
 
 const orderId = z

@@ -29,6 +29,7 @@ export class Recording {
         else warn('The database can be written again.');
       },
     });
+    this.#writer.start();
   }
 
   begin(): LiveTrace {

@@ -28,16 +28,8 @@ const jobs = {
   start: (): void => {},
 
   outline(ref: CallRef): Outline {
-    const { call, answer, windows } = answers.read(ref);
-    const outline = answer.outline(call.responseBytes ?? 0);
-    const [first] = outline.blocks;
-    if (first?.kind === 'text' && first.text === undefined)
-      first.firstWindow = windows.read({
-        pointer: first.pointer,
-        folds: first.form === 'json' ? {} : undefined,
-        start: 0,
-      });
-    return outline;
+    const { call, windows } = answers.read(ref);
+    return windows.outline(call.responseBytes ?? 0);
   },
 
   window: (request: CallRef & WindowRequest): RowWindow => answers.read(request).windows.read(request),

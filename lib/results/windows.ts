@@ -1,6 +1,6 @@
 import { type Folds, isContainer, type JsonRow, JsonRows } from '../json/rows';
 import { rowStarts, rowText } from '../text-rows';
-import type { Answer } from './answer';
+import type { Answer, Outline } from './answer';
 
 export const WINDOW_ROWS = 200;
 
@@ -55,6 +55,19 @@ export class Windows {
       rows,
       revealed: reveal === undefined ? undefined : layout.indexOf(reveal),
     };
+  }
+
+  /** The answer's outline, with the first rows of a first text that is too long to travel whole. */
+  outline(bytes: number): Outline {
+    const outline = this.answer.outline(bytes);
+    const [first] = outline.blocks;
+    if (first?.kind === 'text' && first.text === undefined)
+      first.firstWindow = this.read({
+        pointer: first.pointer,
+        folds: first.form === 'json' ? {} : undefined,
+        start: 0,
+      });
+    return outline;
   }
 
   #layoutOf(pointer: string, folds: Folds | undefined): Layout {

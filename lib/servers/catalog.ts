@@ -3,7 +3,6 @@ import { moveSavedCalls } from '@/prisma-free-db/saved-calls';
 import { deleteServer, insertServer, listServers, updateServer } from '@/prisma-free-db/servers';
 import { maskConfig, unmaskConfig } from '../credentials/masked-config';
 import { type Credential, placeholdersIn } from '../credentials/placeholders';
-import { deleteSecret, readSecret, writeSecret } from '../credentials/vault';
 import { LoupeError } from '../errors';
 import { cliEntry } from '../runtime/paths';
 import type { ServerConfig } from './config';
@@ -29,6 +28,9 @@ const DEMO: CatalogEntry = {
 
 /** Loaded on demand, since a saved server needs none of the hosts' parsers. */
 const discovery = (): Promise<typeof import('../hosts/catalog')> => import('../hosts/catalog');
+
+// Most commands need no secret, and this is slow to load.
+const vault = (): Promise<typeof import('../credentials/vault')> => import('../credentials/vault');
 
 function vaultKey(name: string): string {
   return `server ${name}`;
@@ -74,7 +76,7 @@ export class Catalog {
   /** The config to connect with, credentials included. */
   async unlock({ origin, name, config }: CatalogEntry): Promise<ServerConfig> {
     if (origin !== 'saved' || !hasCredentials(config)) return config;
-    return unmaskConfig(config, (await readSecret<Credential[]>(vaultKey(name))) ?? []);
+    return unmaskConfig(config, (await (await vault()).readSecret<Credential[]>(vaultKey(name))) ?? []);
   }
 
   /** Adds a server, or replaces the saved one named `replacing`. A placeholder left in `config` keeps its value. */
@@ -82,16 +84,16 @@ export class Catalog {
     const old = replacing === undefined ? undefined : await this.get(replacing);
     if (name !== replacing && this.own().some(({ id, origin }) => id === name && origin !== 'demo'))
       throw new LoupeError('conflict', `There is already a server named "${name}".`, 'Choose another name.');
-    const kept = old && (await readSecret<Credential[]>(vaultKey(old.name)));
+    const kept = old && (await (await vault()).readSecret<Credential[]>(vaultKey(old.name)));
     const masked = maskConfig(unmaskConfig(config, kept ?? (old ? maskConfig(old.config).credentials : [])));
-    if (masked.credentials.length > 0) await writeSecret(vaultKey(name), masked.credentials);
+    if (masked.credentials.length > 0) await (await vault()).writeSecret(vaultKey(name), masked.credentials);
     const row = { name, config: JSON.stringify(masked.config) };
     if (old?.origin === 'saved') updateServer(this.store, old.name, row);
     else insertServer(this.store, row);
     if (old) moveSavedCalls(this.store, old.id, name);
     if (old?.origin === 'launch') this.#launched.splice(this.#launched.indexOf(old), 1);
     if (old && kept && (old.name !== name || masked.credentials.length === 0))
-      await deleteSecret(vaultKey(old.name));
+      await (await vault()).deleteSecret(vaultKey(old.name));
     return this.get(name);
   }
 
@@ -100,7 +102,7 @@ export class Catalog {
     if (entry.origin === 'launch') this.#launched.splice(this.#launched.indexOf(entry), 1);
     if (entry.origin !== 'saved') return;
     deleteServer(this.store, entry.name);
-    if (hasCredentials(entry.config)) await deleteSecret(vaultKey(entry.name));
+    if (hasCredentials(entry.config)) await (await vault()).deleteSecret(vaultKey(entry.name));
   }
 
   /** A server for this run only. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { REVISIONS } from '../protocol/revisions';
 import { CLIENT_FEATURES, type ServerConfig } from './config';
 

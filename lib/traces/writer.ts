@@ -33,8 +33,8 @@ export class TraceWriter implements TraceQueue {
   /** The traces that dropped events, and have yet to say so. */
   readonly #gapped = new Set<LiveTrace>();
   readonly #unsafeWeight: UnsafeWeight = new BigInt64Array(new SharedArrayBuffer(8));
-  readonly #worker: Worker = startWorker('writer', { workerData: this.#unsafeWeight });
-  readonly #exited = new Promise((resolve) => this.#worker.once('exit', resolve));
+  #worker: Worker | undefined;
+  #exited: Promise<unknown> | undefined;
   readonly #updates = new Map<string, TraceUpdate>();
   #waiting: Waiter[] = [];
   #timer: NodeJS.Timeout | undefined;
@@ -44,15 +44,23 @@ export class TraceWriter implements TraceQueue {
   #pressure: 'none' | 'over-limit' | 'dropping' = 'none';
   #hasStopped = false;
 
-  constructor(private readonly listener: WriterListener = {}) {
-    this.#worker.on('message', (receipt: Receipt) => this.#onReceipt(receipt));
-    this.#worker.on('error', (error) => {
+  constructor(private readonly listener: WriterListener = {}) {}
+
+  /** The worker starts with the first parcel, unless this is called sooner. */
+  start(): Worker {
+    if (this.#worker) return this.#worker;
+    const worker = startWorker('writer', { workerData: this.#unsafeWeight });
+    this.#worker = worker;
+    this.#exited = new Promise((resolve) => worker.once('exit', resolve));
+    worker.on('message', (receipt: Receipt) => this.#onReceipt(receipt));
+    worker.on('error', (error) => {
       const message = `Recording stopped: ${messageOf(error)}.`;
       const problem: Problem = { code: 'internal', message, hint: 'Restart Loupe to record again.' };
       this.#hasStopped = true;
       this.#onReceipt({ ...this.#receipt, isBlocked: true, isUnwritable: true, problem });
     });
-    this.#worker.unref();
+    worker.unref();
+    return worker;
   }
 
   open(header: TraceHeader): LiveTrace {
@@ -99,7 +107,7 @@ export class TraceWriter implements TraceQueue {
     return new Promise((resolve, reject) => {
       this.#waiting.push({ number: this.#sent, acceptsSpool, resolve, reject });
       if (this.#hasStopped) this.#onReceipt(this.#receipt);
-      else this.#worker.ref();
+      else this.#worker?.ref();
     });
   }
 
@@ -132,8 +140,9 @@ export class TraceWriter implements TraceQueue {
     this.#updates.clear();
     Atomics.add(this.#unsafeWeight, 0, BigInt(parcel.weight));
     if (this.#pressure === 'none' && this.#unsafe() > MAX_UNSAFE_WEIGHT) this.#pressure = 'over-limit';
-    this.#worker.ref();
-    this.#worker.postMessage(parcel);
+    const worker = this.start();
+    worker.ref();
+    worker.postMessage(parcel);
   }
 
   #settleWaiters(): void {
@@ -152,7 +161,7 @@ export class TraceWriter implements TraceQueue {
     this.#receipt = receipt;
     this.#settleWaiters();
     const isAtRest = receipt.stored === this.#sent || (receipt.isBlocked && receipt.safe === this.#sent);
-    if ((isAtRest || receipt.isUnwritable) && this.#waiting.length === 0) this.#worker.unref();
+    if ((isAtRest || receipt.isUnwritable) && this.#waiting.length === 0) this.#worker?.unref();
     if (receipt.problem?.message !== before.problem?.message) this.listener.onProblem?.(receipt.problem);
     if (receipt.stored > before.stored) this.listener.onStored?.();
     if (receipt.isUnwritable) return;

@@ -180,3 +180,12 @@ test("a real server's image, structured content and links", async ({ page, workb
   await workbench.run();
   await expect(workbench.result).toContainText('20 × 20');
 });
+
+test('a credential is masked in a large result too', async ({ page, workbench, scripted }) => {
+  const secret = 'depot-4f9a1c7e2b';
+  const log = `Signed in with ${secret}\n${'One more line of the log\n'.repeat(20_000)}`;
+  await scripted.open([answering('log', { content: [text(log)] })], { env: { DEPOT_TOKEN: secret } });
+  await workbench.run();
+  await expect(workbench.result).toContainText('Signed in with {{masked:DEPOT_TOKEN}}');
+  expect(await page.content()).not.toContain(secret);
+});

@@ -12,7 +12,7 @@ export function createSandbox() {
   const data = join(root, 'data');
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
-      !/^(CLAUDE_|CODEX_|ANTHROPIC_|XDG_|DBUS_|MCP_(?!LOUPE_BROWSER|LOUPE_NODE_)|FORCE_COLOR|(https?|all|no)_proxy$)/i.test(
+      !/^(CLAUDE_|CODEX_|ANTHROPIC_|XDG_|DBUS_|MCP_(?!LOUPE_BROWSER|LOUPE_NODE_)|FORCE_COLOR|NODE_EXTRA_CA_CERTS|(https?|all|no)_proxy$)/i.test(
         name,
       ),
   );
@@ -40,6 +40,7 @@ export type Sandbox = ReturnType<typeof createSandbox>;
 
 /** Gives this process the sandbox's environment in place of its own. */
 export function enterSandbox({ env }: Sandbox) {
-  for (const name of Object.keys(process.env)) delete process.env[name];
+  // Installs may need the extra certificates. They slow every start of Node, so the sandbox goes without.
+  for (const name of Object.keys(process.env)) if (name !== 'NODE_EXTRA_CA_CERTS') delete process.env[name];
   Object.assign(process.env, env);
 }
