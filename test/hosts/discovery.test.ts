@@ -107,6 +107,12 @@ describe('Claude Code', () => {
     ]);
     expect(pc.findings('claude-code')).toEqual(['literal-secret stock.md:11', 'unknown-server stock.md:5']);
   });
+
+  test.for(['\n', '\r\n', '\r'])("reads a subagent's servers from lines that end in %j", (ending, { pc }) => {
+    const lines = ['---', 'name: stock', 'mcpServers:', '  - depot:', '      command: node', '---', 'Count.'];
+    pc.write('~/.claude/agents/stock.md', lines.join(ending));
+    expect(pc.states('claude-code')).toEqual(['subagent depot active']);
+  });
 });
 
 describe('Codex', () => {

@@ -72,7 +72,8 @@ function parseTomlText(text: string): Parsed {
 
 /** Reads the YAML between a Markdown file's first two `---` lines. */
 function parseFrontMatter(text: string): Parsed {
-  const [, opening = '', body = ''] = /^( ?---[ \t]*\r?\n)(.*?)^---[ \t]*\r?$/msy.exec(text) ?? [];
+  const lines = text.replace(/\r(?!\n)/g, '\n');
+  const [, opening = '', body = ''] = /^( ?---[ \t]*\r?\n)(.*?)^---[ \t]*\r?$/msy.exec(lines) ?? [];
   // Blanking the opening line keeps every offset true of the file.
   const yaml = opening.replace(/[^\r\n]/g, ' ') + body;
   const document = parseDocument(yaml, { prettyErrors: false });
