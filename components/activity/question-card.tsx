@@ -3,6 +3,7 @@ import { type FormEvent, type ReactNode, useState } from 'react';
 import type { Question } from '@/lib/connections/questions';
 import { asArray, asString, type JsonObject, valueAt } from '@/lib/json/value';
 import { samplingAnswer, withDefaults } from '@/lib/protocol/input-answers';
+import { webAddress } from '@/lib/results/web-address';
 import { useApiAction } from '../api/hooks';
 import { SchemaForm } from '../forms/schema-form';
 import { PromptMessages } from '../results/prompt-messages';
@@ -52,8 +53,7 @@ function FormAnswer({ params: { requestedSchema: schema = {} }, onAnswer }: Answ
 
 function UrlAnswer({ params, onAnswer }: AnswerProps): ReactNode {
   const address = asString(params.url) ?? '';
-  const url =
-    URL.canParse(address) && /^https?:$/.test(new URL(address).protocol) ? new URL(address) : undefined;
+  const url = webAddress(address);
   return (
     <>
       <p className="rounded-md bg-sunken p-2 font-mono text-xs wrap-anywhere">{address}</p>
@@ -61,14 +61,14 @@ function UrlAnswer({ params, onAnswer }: AnswerProps): ReactNode {
       <div className="flex flex-wrap gap-2">
         {url && (
           <a
-            href={url.href}
+            href={url}
             target="_blank"
             rel="noreferrer"
             onClick={() => onAnswer({ action: 'accept' })}
             className={buttonClass({ variant: 'primary' })}
           >
             <ExternalLink size={14} aria-hidden />
-            Open {url.host}
+            Open {new URL(url).host}
           </a>
         )}
         <Refusals onAnswer={onAnswer} />

@@ -62,7 +62,7 @@ function LinkBody({
         )}
         <p className="text-muted">{block.description}</p>
       </div>
-      {onReadResource && (
+      {onReadResource && !block.isPage && (
         <Button size="sm" onClick={() => onReadResource(uri)}>
           Read
         </Button>

@@ -1,6 +1,7 @@
 import { LoupeError, type Problem } from '../errors';
 import type { JsonValue } from '../json/value';
 import { describeRpcError } from '../protocol/messages';
+import { requiredVisits } from '../protocol/required-visits';
 
 export type LocalStatus = 'failed' | 'cancelled' | 'timeout' | 'unknown';
 
@@ -17,7 +18,12 @@ export const CANCELLED = {
 
 export function problemOf(outcome: Exclude<Outcome, { status: 'ok' }>, method: string): Problem {
   if (outcome.status !== 'error') return outcome.problem;
-  return { code: 'rpc', message: `The server refused ${method}: ${describeRpcError(outcome.error)}` };
+  const pages = requiredVisits(outcome.error).map(({ url }) => url);
+  return {
+    code: 'rpc',
+    message: `The server refused ${method}: ${describeRpcError(outcome.error)}`,
+    hint: pages.length > 0 ? `It asks you to open ${pages.join(' and ')} and then try again.` : undefined,
+  };
 }
 
 /** The result, or the failure as an exception. */

@@ -3,6 +3,7 @@ import { stringifyJson } from '../json/exact';
 import { valueAtPointer } from '../json/pointer';
 import { asArray, asString, type JsonValue, valueAt } from '../json/value';
 import { describeRpcError } from '../protocol/messages';
+import { requiredVisits } from '../protocol/required-visits';
 import { type Block, BlockReader, jsonInText, type TextBlock } from './blocks';
 
 export const MAX_BLOCKS = 100;
@@ -55,7 +56,17 @@ export class Answer {
     const { result, error } = this.response;
     if (error !== undefined) {
       const data = valueAt(error, 'data');
-      return data === undefined ? [] : [this.#reader.json(data, '/error/data', 'Error data')];
+      const visits = requiredVisits(error).map(
+        ({ pointer, url, message }): Block => ({
+          kind: 'link',
+          pointer: `/error${pointer}`,
+          title: 'Open this, then run the call again',
+          uri: url,
+          name: message,
+          isPage: true,
+        }),
+      );
+      return data === undefined ? [] : [...visits, this.#reader.json(data, '/error/data', 'Error data')];
     }
     const key = ['content', 'contents', 'messages'].find((name) => Array.isArray(valueAt(result, name)));
     const structured = valueAt(result, 'structuredContent');

@@ -39,6 +39,8 @@ export interface LinkBlock extends BlockBase {
   name?: string;
   description?: string;
   bytes?: number;
+  /** It is for a browser, and is no resource of the server's. */
+  isPage?: boolean;
 }
 
 export type Block = TextBlock | BinaryBlock | LinkBlock;

@@ -27,6 +27,16 @@ describe('input requests', () => {
     expect(calls).toMatchObject([{ name: 'cancel_order', status: 'ok', rounds }]);
   });
 
+  test('a page that must be visited first is named', async () => {
+    const args = '{"url":"https://example.com/pay","errorPath":true}';
+    expect(
+      await runCli(testSandbox(), ['call', 'trigger-url-elicitation', '--args', args, ...everything]),
+    ).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('open https://modelcontextprotocol.io and then try again'),
+    });
+  });
+
   test('one can be declined', async () => {
     expect((await runCli(testSandbox(), [...cancelOrder, '--answer', 'decline', 'demo'])).stdout).toContain(
       'left as it is',

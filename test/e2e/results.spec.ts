@@ -189,3 +189,20 @@ test('a credential is masked in a large result too', async ({ page, workbench, s
   await expect(workbench.result).toContainText('Signed in with {{masked:DEPOT_TOKEN}}');
   expect(await page.content()).not.toContain(secret);
 });
+
+test('a call that needs a visit first links to the page, if it is one', async ({ workbench, scripted }) => {
+  const elicitations = ['https://example.com/consent?step=1', 'javascript:void(0)'].map((url) => ({
+    mode: 'url',
+    url,
+    message: 'Connect your account',
+  }));
+  const error = { code: -32042, message: 'Consent is needed', data: { elicitations } };
+  await scripted.open([{ name: 'pay', replies: [{ error }] }]);
+  await workbench.run();
+  await expect(workbench.result.locator('[data-block=link]')).toContainText([
+    'Connect your account',
+    'javascript:void(0)',
+  ]);
+  await expect(workbench.result.locator('[data-block] a')).toHaveAttribute('href', elicitations[0].url);
+  await expect(workbench.result.getByRole('button', { name: 'Read' })).toHaveCount(0);
+});
