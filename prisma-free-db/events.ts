@@ -58,6 +58,14 @@ export function getEvent(store: Store, traceId: string, seq: number): EventRow |
   return sql<EventRow>(store, `${SELECT_EVENTS} WHERE trace_id = ? AND seq = ?`).get(traceId, seq);
 }
 
+type Payload = Pick<EventRow, 'raw' | 'rawBase64'>;
+
+/** Each column costs time, which counts where every call of a trace is read. */
+export function getPayload(store: Store, traceId: string, seq: number): Payload | undefined {
+  const select = 'SELECT raw, raw_base64 AS rawBase64 FROM events WHERE trace_id = ? AND seq = ?';
+  return sql<Payload>(store, select).get(traceId, seq);
+}
+
 export function isMasked(store: Store, traceId: string, seq: number): boolean {
   const select = sql(store, 'SELECT 1 FROM events WHERE trace_id = ? AND seq = ? AND masked IS NOT NULL');
   return select.get(traceId, seq) !== undefined;
@@ -71,15 +79,16 @@ function* inPages(readAfter: (seq: number) => Iterable<EventRow>, after: number)
   for (let position = after; ; ) {
     const page = [];
     let bytes = 0;
+    let isFull = false;
     for (const row of readAfter(position)) {
       page.push(row);
+      position = row.seq;
       bytes += row.bytes;
-      if (page.length === PAGE_ROWS || bytes > PAGE_BYTES) break;
+      isFull = page.length === PAGE_ROWS || bytes > PAGE_BYTES;
+      if (isFull) break;
     }
-    const last = page.at(-1);
-    if (!last) return;
-    position = last.seq;
     yield* page;
+    if (!isFull) return;
   }
 }
 

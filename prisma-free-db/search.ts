@@ -1,4 +1,4 @@
-import type { Store } from './database';
+import { type Store, sql } from './database';
 import { CALL_FAILED } from './inspection';
 
 // A row is a call, which stands for its request and its final answer together, or any other event.
@@ -154,23 +154,31 @@ export function prepareScanner(store: Store, request: ScanRequest): Scanner {
     ${sort ? `coalesce(${sort === 'size' ? SIZE : DURATION}, -1)` : 0}`;
   const join = 'LEFT JOIN calls ON calls.trace_id = @traceId AND calls.seq = e.call_seq';
   const testAll = (terms: Condition[]): string => terms.map((term) => ` AND ${query.test(term)}`).join('');
-  const rowidOf = (seq: string): string =>
-    `(SELECT rowid FROM events WHERE trace_id = @traceId AND seq = ${seq})`;
+  const rowid = sql<number>(store, 'SELECT rowid FROM events WHERE trace_id = ? AND seq = ?').pluck();
 
   // The table is read in its own order, which is the trace's, and one text is tested before any join.
   const leading = conditions.find((term) => term.field === 'text' && !term.negated);
   const first = leading?.field === 'text' ? query.holdsText('e', leading.text) : rowsInReach(conditions);
-  const scan = store.prepare<unknown[], Hit>(
-    `${select} FROM events e NOT INDEXED ${join}
-     WHERE e.rowid BETWEEN ${rowidOf('@from')} AND ${rowidOf('@to')} AND e.trace_id = @traceId AND (${first})
-     ${testAll(conditions.filter((term) => term !== leading))}`,
-  );
-  const recheck = store.prepare<unknown[], Hit>(
-    `${select} FROM events e ${join}
-     WHERE e.trace_id = @traceId AND e.seq IN (SELECT value FROM json_each(@calls)) ${testAll(conditions)}`,
-  );
+  const others = testAll(conditions.filter((term) => term !== leading));
+  const all = testAll(conditions);
+  const values = (more: object): object => ({ ...query.values, traceId, ...more });
   return {
-    scan: (from, to) => scan.raw().all({ ...query.values, traceId, from, to }),
-    recheck: (calls) => recheck.raw().all({ ...query.values, traceId, calls: JSON.stringify(calls) }),
+    scan(from, to) {
+      const [low, high] = [rowid.get(traceId, from), rowid.get(traceId, to)];
+      // The trace was deleted meanwhile.
+      if (low === undefined || high === undefined) return [];
+      // Where no other trace was written in between, no row needs to be asked whose it is.
+      const isOwn = high - low === to - from ? '' : 'AND e.trace_id = @traceId';
+      const text = `${select} FROM events e NOT INDEXED ${join}
+        WHERE e.rowid BETWEEN @low AND @high ${isOwn} AND (${first}) ${others}`;
+      return sql<Hit>(store, text).raw().all(values({ low, high }));
+    },
+    recheck(calls) {
+      const text = `${select} FROM events e ${join}
+        WHERE e.trace_id = @traceId AND e.seq IN (SELECT value FROM json_each(@calls)) ${all}`;
+      return sql<Hit>(store, text)
+        .raw()
+        .all(values({ calls: JSON.stringify(calls) }));
+    },
   };
 }

@@ -82,6 +82,8 @@ export class Recording {
   /** What happened between the request and its answer. */
   beats(call: CallRef): Beat[] {
     if (call.part !== undefined) return [];
+    const isAnsweredAtOnce = call.responseSeq === call.seq + 1 && call.taskId === null;
+    if (isAnsweredAtOnce) return [{ kind: 'end', at: Math.max(0, (call.endedAt ?? 0) - call.startedAt) }];
     return beatsOf(iterateCallEvents(this.store, this.trace.id, call.seq), call.startedAt);
   }
 

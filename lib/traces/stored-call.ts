@@ -1,6 +1,6 @@
 import { type CallRow, getCall } from '@/prisma-free-db/calls';
 import type { Store } from '@/prisma-free-db/database';
-import { getEvent } from '@/prisma-free-db/events';
+import { getPayload } from '@/prisma-free-db/events';
 import { LoupeError } from '../errors';
 import { tryParseJson } from '../json/exact';
 import { type JsonObject, type JsonValue, valueAt } from '../json/value';
@@ -19,7 +19,7 @@ export function requireCall(store: Store, traceId: string, seq: number): CallRow
 }
 
 function messagesAt(store: Store, traceId: string, seq: number): JsonObject[] {
-  return messagesIn(tryParseJson(textOf(getEvent(store, traceId, seq) ?? {})));
+  return messagesIn(tryParseJson(textOf(getPayload(store, traceId, seq) ?? {})));
 }
 
 /** The call's first request, as a whole JSON-RPC message. */
