@@ -11,6 +11,8 @@ import { followTask, type TaskState } from './tasks';
 const MAX_ROUNDS = 100;
 // A round that asks nothing only says "come back".
 const EMPTY_ROUND_DELAY_MS = 100;
+// Made once, since an abort with no reason builds an error and its stack for every call.
+const ENDED = new DOMException('The call has ended.', 'AbortError');
 
 export interface Progress {
   progress: number;
@@ -60,7 +62,7 @@ export class Call {
     this.seq = first.seq;
     this.outcome = this.#follow(first.outcome).finally(() => {
       this.isDone = true;
-      this.#abandoning.abort();
+      this.#abandoning.abort(ENDED);
       host.onCallChange(this);
     });
   }
