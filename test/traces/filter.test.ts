@@ -211,3 +211,20 @@ test('a search goes through all traces, even those that were written at the same
     [first.id, [1, 3], true],
   ]);
 });
+
+test('traces that were written at the same time keep their matches apart', () => {
+  const first = new Script();
+  const second = new Script(first.store);
+  for (const [script, line] of [
+    [first, 'hay'],
+    [second, 'hay'],
+    [second, 'needle'],
+    [first, 'hay'],
+    [first, 'needle'],
+    [second, 'hay'],
+  ] as const) {
+    script.event({ kind: 'stderr', raw: line });
+    script.flush();
+  }
+  expect([find(first, 'needle'), find(second, 'needle')]).toEqual([[3], [2]]);
+});
