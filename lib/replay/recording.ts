@@ -82,14 +82,14 @@ export class Recording {
   /** What happened between the request and its answer. */
   beats(call: CallRef): Beat[] {
     if (call.part !== undefined) return [];
-    const isAnsweredAtOnce = call.responseSeq === call.seq + 1 && call.taskId === null;
-    if (isAnsweredAtOnce) return [{ kind: 'end', at: Math.max(0, (call.endedAt ?? 0) - call.startedAt) }];
+    // The next event answered it, so there is nothing to read.
+    if (call.responseSeq === call.seq + 1 && !this.#mayHaveAsked(call))
+      return [{ kind: 'end', at: Math.max(0, (call.endedAt ?? 0) - call.startedAt) }];
     return beatsOf(iterateCallEvents(this.store, this.trace.id, call.seq), call.startedAt);
   }
 
   questions(call: CallRef): Question[] {
-    const mayHaveAsked = call.rounds > 1 || call.taskId !== null || this.#involved.has(call.seq);
-    return mayHaveAsked
+    return this.#mayHaveAsked(call)
       ? this.beats(call).flatMap((beat) => (beat.kind === 'ask' ? beat.questions : []))
       : [];
   }
@@ -111,6 +111,10 @@ export class Recording {
     const params = declaring && this.request(declaring)?.params;
     const declared = valueAt(params, '_meta', META.clientCapabilities) ?? valueAt(params, 'capabilities');
     return { server, clientCapabilities: asObject(declared) };
+  }
+
+  #mayHaveAsked({ rounds, taskId, seq }: CallRef): boolean {
+    return rounds > 1 || taskId !== null || this.#involved.has(seq);
   }
 
   #wholeAnswer(call: CallRef): Answer | undefined {
