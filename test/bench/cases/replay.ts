@@ -8,7 +8,7 @@ import { testServer } from '../../support/servers';
 import { type BenchCase, sideBySide, timed } from '../measure';
 
 const CALLS = 10_000;
-const RUNS = 3;
+const RUNS = 9;
 const SMALL_DIFF = 10_000;
 
 function echoes(count: number, answer: (message: string, index: number) => unknown): MadeUpCall[] {
