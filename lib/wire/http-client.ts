@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { EnvHttpProxyAgent, request } from 'undici';
 import type { EventSink } from '../traces/events';
 import { networkFailure, refusalOf } from './http-errors';
@@ -129,6 +130,9 @@ export class HttpClient {
       detail: { method, url: url.href, headers, message },
     });
     try {
+      // The server may have closed an idle connection while this thread was busy. With the turn that undici
+      // waits itself, this one makes sure of a poll, which notices that before the request is written there.
+      await nextTurn();
       const response = await request(url, { method, headers, body, signal, dispatcher: this.#dispatcher });
       const head = { exchange, status: response.statusCode, headers: flattenHeaders(response.headers) };
       this.trace.record({ kind: 'http-response', direction: 'to-client', detail: head });

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { runCli, spawnCli } from '../support/cli';
@@ -92,4 +93,42 @@ test.each([
   expect(code).toBe(2);
   expect(stderr).toMatch(cause);
   expect(stderr).not.toContain('Open this address');
+});
+
+const hangUp = (_request: unknown, response: ServerResponse) => response.destroy();
+const answerWith =
+  (status: number, body = '') =>
+  (_request: unknown, response: ServerResponse) =>
+    response.writeHead(status).end(body);
+
+test.each(['/depot/meta.json', '/.well-known/oauth-authorization-server', '/register'])(
+  'a connection that breaks at %s is named, and ends the sign-in',
+  async (path) => {
+    const server = await forThisTest(startOAuthServer({ routes: { [path]: hangUp } }));
+    const { code, stderr } = await runCli(testSandbox(), ['list', server.url]);
+    expect(code).toBe(2);
+    expect(stderr).toContain(`Signing in failed at ${new URL(path, server.url)}. The connection to`);
+    expect(stderr).not.toContain('Open this address');
+  },
+);
+
+test('a server whose resource metadata is missing is signed in to at its own origin', async () => {
+  const server = await forThisTest(startOAuthServer({ routes: { '/depot/meta.json': answerWith(404) } }));
+  await signedIn(testSandbox(), ['call', 'peek', server.url]);
+  expect(server.visits('/token')).toHaveLength(1);
+});
+
+test.each([
+  [404, ''],
+  [500, ''],
+  [200, '<html>'],
+])('resource metadata that answers %i %s is named when the fallback fails too', async (status, body) => {
+  const routes = {
+    '/depot/meta.json': answerWith(status, body),
+    '/.well-known/oauth-authorization-server': answerWith(404),
+    '/register': answerWith(404),
+  };
+  const server = await forThisTest(startOAuthServer({ routes }));
+  const { stderr } = await runCli(testSandbox(), ['list', server.url]);
+  expect(stderr).toContain(`no usable OAuth metadata is at ${new URL('/depot/meta.json', server.url)}`);
 });

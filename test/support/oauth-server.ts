@@ -2,16 +2,20 @@ import { createHash, randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import { answerMcp, type SeenRequest, sendJson, serveHttp } from './http-servers';
 
+type Routes = Record<string, (request: SeenRequest, response: ServerResponse) => unknown>;
+
 interface Quirks {
   path?: string;
   /** Merged into the authorization server's metadata. */
   metadata?: object;
   /** `tools/call` then needs the scope `write`. */
   stepUp?: boolean;
+  /** Take the place of the usual ones. */
+  routes?: Routes;
 }
 
 /** An MCP server with its own authorization server. Its metadata is only where the challenge says. */
-export async function startOAuthServer({ path = '/depot/mcp', metadata, stepUp }: Quirks = {}) {
+export async function startOAuthServer({ path = '/depot/mcp', metadata, stepUp, routes: odd }: Quirks = {}) {
   const codes = new Map<string, URLSearchParams>();
   const scopesByToken = new Map<string, string>();
   const secrets: string[] = [];
@@ -23,7 +27,7 @@ export async function startOAuthServer({ path = '/depot/mcp', metadata, stepUp }
     sendJson(response, { access_token, token_type: 'Bearer', refresh_token: secret('refresh'), scope });
   };
 
-  const routes: Record<string, (request: SeenRequest, response: ServerResponse) => unknown> = {
+  const routes: Routes = {
     '/depot/meta.json': (_request, response) =>
       sendJson(response, { resource: url, authorization_servers: [origin] }),
     '/.well-known/oauth-authorization-server': (_request, response) =>
@@ -75,6 +79,7 @@ export async function startOAuthServer({ path = '/depot/mcp', metadata, stepUp }
         return challenge(403, 'error="insufficient_scope", scope="write"');
       return answerMcp(request, response);
     },
+    ...odd,
   };
 
   const { origin, requests, stop } = await serveHttp((request, response) =>

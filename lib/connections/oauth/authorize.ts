@@ -11,7 +11,7 @@ import { excerpt } from '../../format';
 import type { RemoteConfig } from '../../servers/config';
 import type { HttpResponse, SendHttp } from '../../wire/http-client';
 import { type Callback, openCallback } from './callback';
-import { isLoopback, recordedFetch } from './recorded-fetch';
+import { isLoopback, recordedFetch, UnansweredStep } from './recorded-fetch';
 import { type Grant, readGrant, writeGrant } from './saved-grant';
 import type { SignInHost } from './sign-in';
 
@@ -176,7 +176,14 @@ export async function authorize(attempt: Attempt): Promise<Grant> {
     }
     return grant;
   } catch (error) {
-    if (error instanceof LoupeError) throw new LoupeError('sign-in', error.message, error.hint);
+    if (error instanceof LoupeError || error instanceof UnansweredStep)
+      throw new LoupeError('sign-in', error.message, error.hint);
+    if (asked.resourceMetadataUrl && flow.discovery && !flow.discovery.resourceMetadata)
+      throw new LoupeError(
+        'sign-in',
+        `The server asks for a sign-in, but no usable OAuth metadata is at ${excerpt(asked.resourceMetadataUrl.href, 200)}. Signing in at its own origin failed too: ${excerpt(causeOf(error), 100)}`,
+        'That address must serve its protected resource metadata as JSON, over https. The trace has each step.',
+      );
     throw new LoupeError(
       'sign-in',
       `The server answered HTTP ${challenge.status}, and signing in failed: ${excerpt(causeOf(error), 300)}`,

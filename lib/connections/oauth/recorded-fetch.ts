@@ -1,7 +1,8 @@
 import type { FetchLike } from '@modelcontextprotocol/client';
 import { placeholderFor } from '../../credentials/placeholders';
-import { LoupeError } from '../../errors';
+import { LoupeError, messageOf } from '../../errors';
 import { readBody, type SendHttp } from '../../wire/http-client';
+import { Unreachable } from '../../wire/http-errors';
 import type { SignInHost } from './sign-in';
 
 const SECRET_FIELDS =
@@ -10,6 +11,16 @@ const IN_FORM = new RegExp(`(?<=^|&)(${SECRET_FIELDS}|code|code_verifier)=([^&]+
 const IN_JSON = new RegExp(`"(${SECRET_FIELDS})"\\s*:\\s*("(?:[^"\\\\]|\\\\.)+")`, 'g');
 
 const STEP_TIMEOUT_MS = 30_000;
+
+/** A step that got no answer. From any error but a `TypeError`, the SDK would go on to guess the endpoints. */
+export class UnansweredStep extends TypeError {
+  readonly hint: string | undefined;
+
+  constructor(url: URL, cause: unknown) {
+    super(`Signing in failed at ${url.origin}${url.pathname}. ${messageOf(cause)}`);
+    this.hint = cause instanceof Unreachable ? cause.hint : 'Connect again to retry.';
+  }
+}
 
 export function isLoopback({ hostname }: URL): boolean {
   return hostname === 'localhost' || hostname === '[::1]' || /^127\.\d+\.\d+\.\d+$/.test(hostname);
@@ -41,6 +52,9 @@ export function recordedFetch(send: SendHttp, serverUrl: URL, { trace, signal }:
         'Its OAuth endpoints must use https.',
       );
     const text = body ? String(body) : undefined;
+    const unanswered = (error: unknown): never => {
+      throw new UnansweredStep(url, error);
+    };
     const response = await send({
       method,
       url,
@@ -48,8 +62,8 @@ export function recordedFetch(send: SendHttp, serverUrl: URL, { trace, signal }:
       body: text,
       recordedBody: text && mask(text),
       signal: AbortSignal.any([signal, AbortSignal.timeout(STEP_TIMEOUT_MS)]),
-    });
-    const answer = (await readBody(response)).toString();
+    }).catch(unanswered);
+    const answer = (await readBody(response).catch(unanswered)).toString();
     if (answer)
       trace.record({
         kind: 'http-body',
