@@ -21,7 +21,7 @@ async function runClientSuite(...args: string[]) {
     '--command',
     `${process.execPath} ${outdir}/driver.js`,
     '--timeout',
-    '300000',
+    '600000',
     ...args,
   ]);
 }

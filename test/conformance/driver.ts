@@ -1,9 +1,13 @@
 // The program that the client suite tests: Loupe's own connection, with a user who agrees to everything.
+import Database from 'better-sqlite3';
 import { Connection, openConnectionTrace } from '@/lib/connections/connection';
 import { asObject, type JsonObject, valueAt } from '@/lib/json/value';
 import { samplingAnswer, withDefaults } from '@/lib/protocol/input-answers';
 import type { ServerConfig } from '@/lib/servers/config';
 import { TraceWriter } from '@/lib/traces/writer';
+
+// The suite starts some 40 clients at once, which on few cores outlasts its servers' idle timeouts. They take turns.
+const turn = new Database('turn.lock', { timeout: 600_000 }).exec('BEGIN EXCLUSIVE');
 
 const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? '{}');
 const config: ServerConfig = {
@@ -58,3 +62,4 @@ try {
   process.exitCode = 1;
 }
 await connection.close();
+turn.close();
