@@ -5,11 +5,14 @@ const words = process.argv.slice(2);
 const name = words[1] === '--name' ? words[2] : undefined;
 const dashes = name === undefined ? 1 : 3;
 
-if (words[0] === 'record' && words.indexOf('--') === dashes)
+// npm only warns of an older Node, and a host may start Loupe with another one than the shell has.
+if (Number.parseInt(process.versions.node, 10) < 26) {
+  console.error(`error: Loupe needs Node 26 or later, and ${process.execPath} is ${process.versions.node}.`);
+  process.exitCode = 2;
+} else if (words[0] === 'record' && words.indexOf('--') === dashes)
   await (await import('./record-stdio.js')).recordCommand(words.slice(dashes + 1), name);
 else {
-  // From Node 22 on, this spares later starts the compiling.
-  ((await import('node:module')) as { enableCompileCache?: () => void }).enableCompileCache?.();
+  process.getBuiltinModule('node:module').enableCompileCache();
   await (await import('./program')).runProgram();
 }
 

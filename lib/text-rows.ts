@@ -3,7 +3,7 @@ const MAX_ROW_LENGTH = 160;
 /** Where each row starts, then the text's length. A long line takes several rows. */
 export function rowStarts(text: string, maxLength = MAX_ROW_LENGTH): number[] {
   const starts = [];
-  for (let start = 0, lineEnd = 0; start < text.length; ) {
+  for (let start = 0, lineEnd = 0; start < text.length;) {
     starts.push(start);
     if (lineEnd <= start) lineEnd = text.indexOf('\n', start) + 1 || text.length;
     const cut = start + maxLength;

@@ -42,7 +42,7 @@ const INSERT_MANY = insertSql(ROWS_AT_ONCE);
 
 export function insertEvents(store: Store, traceId: string, rows: EventRow[]): void {
   const nextPosition = positionCounter(store, traceId);
-  for (let start = 0; start < rows.length; ) {
+  for (let start = 0; start < rows.length;) {
     const count = rows.length - start >= ROWS_AT_ONCE ? ROWS_AT_ONCE : 1;
     const values: unknown[] = [];
     for (const row of rows.slice(start, start + count)) {
@@ -76,7 +76,7 @@ const PAGE_BYTES = 8_000_000;
 
 /** Reads a page at a time, so that memory stays flat and the store is free between two rows. */
 function* inPages(readAfter: (seq: number) => Iterable<EventRow>, after: number): Generator<EventRow> {
-  for (let position = after; ; ) {
+  for (let position = after; ;) {
     const page = [];
     let bytes = 0;
     let isFull = false;

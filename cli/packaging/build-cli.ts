@@ -10,7 +10,7 @@ export const BUNDLE_OPTIONS: BuildOptions = {
   splitting: true,
   format: 'esm',
   platform: 'node',
-  target: 'node20',
+  target: 'node26',
   mainFields: ['module', 'main'],
   minifyWhitespace: true,
   minifySyntax: true,

@@ -40,12 +40,8 @@ function run(announcement, command) {
 const isAfterInstall = process.argv.includes('--build-only');
 const packages = hashOf(['package.json', 'package-lock.json'].filter(existsSync));
 
-unlessCurrent('node_modules/.loupe-stamp', `${packages} ${process.versions.modules}`, () => {
-  if (!isAfterInstall)
-    run(
-      'Installing packages. Compiling SQLite can take two minutes.',
-      'npm ci --include=dev --no-audit --no-fund',
-    );
+unlessCurrent('node_modules/.loupe-stamp', packages, () => {
+  if (!isAfterInstall) run('Installing packages.', 'npm ci --include=dev --no-audit --no-fund');
 });
 unlessCurrent('dist/.stamp', packages + hashOf([...sourceFiles(), 'next.config.ts']), () =>
   run('Building Loupe.', 'npm run --silent build'),

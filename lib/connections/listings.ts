@@ -33,7 +33,7 @@ export async function fetchListing(
   const { method, field } = LISTS[kind];
   const listing: Listing = { items: [] };
   const seen = new Set<string>();
-  for (let cursor: JsonValue | undefined; ; ) {
+  for (let cursor: JsonValue | undefined; ;) {
     const outcome = await request(method, cursor === undefined ? undefined : { cursor });
     if (outcome.status !== 'ok') {
       const problem = problemOf(outcome, method);

@@ -45,7 +45,7 @@ class TaskFollower {
     if (host.cancelling.aborted) cancel();
     host.cancelling.addEventListener('abort', cancel);
     host.abandoning.addEventListener('abort', () => this.#wake.abort());
-    for (let failures = 0; ; ) {
+    for (let failures = 0; ;) {
       if (this.#status() === 'working' || this.#status() === 'input_required') await this.#pause();
       host.abandoning.throwIfAborted();
       if (this.#ending) return this.#ending;

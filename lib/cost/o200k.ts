@@ -10,7 +10,7 @@ let tokenizer: Tokenizer | undefined;
 export function countO200k(text: string): number {
   tokenizer ??= require('gpt-tokenizer/encoding/o200k_base') as Tokenizer;
   let tokens = 0;
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const end = endOfSlice(text, start);
     tokens += tokenizer.countTokens(text.slice(start, end), ORDINARY_TEXT);
     start = end;

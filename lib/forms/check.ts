@@ -5,7 +5,7 @@ import { JobThread } from '../runtime/threads';
 import type { CheckResult } from './issues';
 import type { SchemaJobs } from './schema-check.worker';
 
-export type { CheckResult, Issue } from './issues';
+export type { Issue } from './issues';
 
 const LIMITS = { timeoutMs: 5000 };
 const thread = new JobThread<SchemaJobs>('schema-check');

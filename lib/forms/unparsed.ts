@@ -48,7 +48,7 @@ function describeSyntaxError(text: string): string {
 }
 
 function nestsTooDeeply(text: string): boolean {
-  for (let index = 0, depth = 0; index < text.length; ) {
+  for (let index = 0, depth = 0; index < text.length;) {
     const character = text[index];
     if (character === '[' || character === '{') depth++;
     if (character === ']' || character === '}') depth--;

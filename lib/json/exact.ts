@@ -22,7 +22,7 @@ export function endOfString(text: string, start: number): number {
 function markAwkwardNumbers(validJson: string): string | undefined {
   let marked = '';
   let copied = 0;
-  for (let index = 0; index < validJson.length; ) {
+  for (let index = 0; index < validJson.length;) {
     const code = validJson.charCodeAt(index);
     if (code === QUOTE) index = endOfString(validJson, index);
     else if (code === 0x2d || (code >= 0x30 && code <= 0x39)) {

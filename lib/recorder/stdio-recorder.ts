@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import type { StdioConfig } from '../servers/config';
 import { environmentFor, resolveConfig } from '../servers/environment';
 import type { LiveTrace } from '../traces/live-trace';

@@ -61,7 +61,7 @@ export class TextIndex<Owner> {
   search(text: string, accepts: (owner: Owner) => boolean): Array<SharedRun<Owner>> {
     const runs: Array<SharedRun<Owner>> = [];
     let hash = fingerprint(text, 0);
-    for (let position = 0; position + GRAM <= text.length; ) {
+    for (let position = 0; position + GRAM <= text.length;) {
       const run = this.#longestAt(text, position, hash, accepts);
       if (run) {
         append(runs, run);

@@ -31,7 +31,7 @@ function startCall(step: PlanStep, params: JsonObject, { connection, wasModern }
 export async function sendStep(step: PlanStep, params: JsonObject, sending: Sending): Promise<Outcome> {
   const pages = [];
   const cursors = new Set<string>();
-  for (let next = params; ; ) {
+  for (let next = params; ;) {
     const call = await startCall(step, next, sending);
     sending.onCall(call);
     const outcome = await call.outcome;

@@ -120,7 +120,7 @@ export class ScriptRun {
     const worker = startWorker('sandbox', { workerData, env: {}, stdout: true, stderr: true });
     worker.on('message', (message: FromSandbox) => this.#onMessage(message, worker));
     worker.on('error', (error) =>
-      this.#end({ kind: 'internal', message: `The sandbox failed: ${error.message}` }),
+      this.#end({ kind: 'internal', message: `The sandbox failed: ${messageOf(error)}` }),
     );
     this.#ending.signal.addEventListener('abort', () => void worker.terminate());
     await new Promise((resolve) => worker.once('exit', resolve));

@@ -84,8 +84,14 @@ export function refuse(trace: EventSink, response: HttpResponse, body: Buffer): 
 
 /** HTTP with every request and response head in the trace. It follows the usual proxy variables. */
 export class HttpClient {
-  // Sessions keep their own timeouts, and a stream may be quiet for hours.
-  readonly #dispatcher = new EnvHttpProxyAgent({ headersTimeout: 0, bodyTimeout: 0 });
+  readonly #dispatcher = new EnvHttpProxyAgent({
+    // Sessions keep their own timeouts, and a stream may be quiet for hours.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    // The trace holds HTTP/1.1 heads, and a proxy must not rewrite them or hold a stream back.
+    allowH2: false,
+    proxyTunnel: true,
+  });
 
   constructor(private readonly trace: EventSink) {}
 

@@ -2,7 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import spawn from 'cross-spawn';
+import { spawn } from 'cross-spawn';
 import { toProblem } from '../errors';
 import type { StdioConfig } from '../servers/config';
 import { environmentFor } from '../servers/environment';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LoupeError } from '@/lib/errors';
 import { splitCommandLine } from '@/lib/servers/command-line';
@@ -80,12 +80,12 @@ test.each([
   expect(() => parsePasted(text)).toThrow(cause);
 });
 
-test('any words survive quoting and splitting', () => {
+test('any words survive quoting and splitting', async () => {
   const word = fc.oneof(
     fc.string({ unit: 'binary' }),
     fc.string({ unit: fc.constantFrom(...' \'"\\$~&|#\na') }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(word),
       (words) => void expect(splitCommandLine(words.map(quoteForShell).join(' '))).toEqual(words),
@@ -93,7 +93,7 @@ test('any words survive quoting and splitting', () => {
   );
 });
 
-test('any text gives servers or a clear refusal', () => {
+test('any text gives servers or a clear refusal', async () => {
   const piece = fc.constantFrom(
     '{',
     '}',
@@ -121,7 +121,7 @@ test('any text gives servers or a clear refusal', () => {
     'http://h',
     'x',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: piece, maxLength: 16 }), (text) => {
       try {
         expect(parsePasted(text).length).toBeGreaterThan(0);

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
 import type { Sandbox } from '../support/sandbox';
-import { ensureNode, ensurePackage } from '../support/toolbox';
+import { ensurePackage } from '../support/toolbox';
 
-/** Runs the official conformance suite, which needs Node 22. */
+/** Runs the official conformance suite. */
 export async function runHarness(sandbox: Sandbox, args: string[]) {
   const entry = join(ensurePackage('@modelcontextprotocol/conformance', '0.2.0-alpha.12'), 'dist/index.js');
-  const child = spawn(ensureNode(22), [entry, ...args], { cwd: sandbox.project, env: sandbox.env });
+  const child = spawn(process.execPath, [entry, ...args], { cwd: sandbox.project, env: sandbox.env });
   const [stdout, stderr, [code]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),

@@ -1,15 +1,15 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { headerAnnotationProblem, parameterHeaders } from '@/lib/protocol/mirrored-headers';
 import { expandTemplate, templateSchema } from '@/lib/protocol/uri-template';
 import { LineSplitter } from '@/lib/wire/lines';
 
-test('lines are the same bytes, however the stream is cut', () => {
+test('lines are the same bytes, however the stream is cut', async () => {
   const line = fc.oneof(
     fc.string({ unit: 'binary' }).map((text) => Buffer.from(text)),
     fc.uint8Array().map((bytes) => Buffer.from(bytes)),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(line),
       fc.array(fc.integer({ min: 1, max: 9 }), { minLength: 1 }),

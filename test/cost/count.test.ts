@@ -1,5 +1,5 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, test } from 'vitest';
 import { audit } from '@/lib/cost/audit';
@@ -37,8 +37,8 @@ describe('what a model gets', () => {
     );
   });
 
-  test('sorted JSON keeps any value', () => {
-    fc.assert(
+  test('sorted JSON keeps any value', async () => {
+    await fc.assert(
       fc.property(fc.jsonValue({ stringUnit: 'binary' }), (value) => {
         expect(JSON.parse(sortedJson(value))).toEqual(JSON.parse(JSON.stringify(value)));
       }),
@@ -78,8 +78,8 @@ test('a schema nested 50,000 deep is counted and reported', async () => {
   expect((await countTools([deep])).tools[0]).toBeGreaterThan(200);
 });
 
-test('an estimate grows in step with the text', () => {
-  fc.assert(
+test('an estimate grows in step with the text', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'grapheme', minLength: 1 }), (sample) => {
       const ten = countText(`${sample}\n`.repeat(10));
       expect(Math.abs(countText(`${sample}\n`.repeat(100)) - ten * 10)).toBeLessThan(20);

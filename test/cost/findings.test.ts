@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { audit, withSafeFixes } from '@/lib/cost/audit';
 import { countListing } from '@/lib/cost/count';
@@ -273,7 +273,7 @@ describe('safe fixes', () => {
   });
 });
 
-test('any listing at all is audited, and fixing it twice changes nothing more', () => {
+test('any listing at all is audited, and fixing it twice changes nothing more', async () => {
   const keyword = fc.constantFrom(
     'type',
     'properties',
@@ -305,7 +305,7 @@ test('any listing at all is audited, and fixing it twice changes nothing more', 
       inputSchema: schema,
     }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(listed, { maxLength: 4 }), fc.constantFrom(...PROFILE_IDS), (tools, host) => {
       expect(
         audit(

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { countListing, countText } from '@/lib/cost/count';
 import { priceOffThread } from '@/lib/cost/counter';
@@ -189,7 +189,7 @@ test.each([
   expect(checkResultLimits(size, host, { tool: listed })?.outcome).toBe(outcome);
 });
 
-test('whatever is listed, under any host, the parts add up to the whole', () => {
+test('whatever is listed, under any host, the parts add up to the whole', async () => {
   const anything = fc.jsonValue({ maxDepth: 3 });
   const schema = fc.dictionary(
     fc.constantFrom('type', 'properties', 'items', 'anyOf', '$defs', '$ref', 'description', 'enum'),
@@ -199,7 +199,7 @@ test('whatever is listed, under any host, the parts add up to the whole', () => 
     anything,
     fc.record({ name: anything, description: fc.string(), inputSchema: schema }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(listed), fc.constantFrom(...PROFILE_IDS), (tools, host) => {
       const { tokens, tools: costs } = price(tools, { host });
       expect(tokens.total).toBe(tokens.preamble + tokens.tools + tokens.instructions);

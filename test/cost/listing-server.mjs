@@ -1,6 +1,6 @@
 // A stdio server that lists whatever its file holds at the time, two tools a page.
 import { readFileSync } from 'node:fs';
-import { createInterface } from 'node:readline';
+import split from 'split2';
 
 const read = () => JSON.parse(readFileSync(process.argv[2], 'utf8'));
 
@@ -22,7 +22,7 @@ const RESULTS = {
   'tools/call': () => ({ isError: true, content: [{ type: 'text', text: 'Error 500' }] }),
 };
 
-for await (const line of createInterface({ input: process.stdin })) {
+for await (const line of process.stdin.pipe(split())) {
   const { id, method, params = {} } = JSON.parse(line);
   if (id === undefined) continue;
   const answer = RESULTS[method]

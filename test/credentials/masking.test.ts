@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { maskConfig, unmaskConfig } from '@/lib/credentials/masked-config';
 import { Masker } from '@/lib/credentials/masker';
@@ -70,8 +70,8 @@ test('references and ordinary values are left alone', () => {
   expect(maskConfig(config)).toEqual({ config, credentials: [] });
 });
 
-test('no spelling of a secret survives in a message, which stays JSON', () => {
-  fc.assert(
+test('no spelling of a secret survives in a message, which stays JSON', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: 'grapheme', minLength: 4 }), (tail) => {
       const value = `sk-9${tail}`;
       const masker = new Masker();

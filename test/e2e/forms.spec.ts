@@ -1,5 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { stringifyJson } from '../../lib/json/exact';
 import { fittingCalls } from '../forms/generated';
 import { expect, expectAccessible } from './support/fixtures';
@@ -251,7 +251,7 @@ test('the form and the JSON view are one value', async ({ page, workbench, scrip
 });
 
 test('generated values pass through the form unchanged', async ({ page, workbench, scripted }) => {
-  const calls = fc.sample(fittingCalls, { seed: 20260728, numRuns: 8 });
+  const calls = await fc.sample(fittingCalls, { seed: 20260728, numRuns: 8 });
   await scripted.open(
     calls.map(({ schema }, index) => ({ name: `generated-${index}`, inputSchema: schema })),
   );

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LoupeError } from '@/lib/errors';
 import { planRerun } from '@/lib/replay/plan';
@@ -49,12 +49,12 @@ const odd = fc.constantFrom(
 
 test.each(Object.entries(SAMPLES))(
   '%s, however damaged, is refused by name or opens whole',
-  (_kind, sample) => {
+  async (_kind, sample) => {
     const tokens = sample.match(TOKEN)!;
     const values = [...tokens.keys()].filter((index) => tokens[index - 1] === ':');
     const place = fc.oneof(fc.constantFrom(...values), fc.nat(tokens.length - 1));
     const traceCount = store.prepare('SELECT count(*) FROM traces').pluck();
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.tuple(place, odd), { minLength: 1, maxLength: 2 }), (damage) => {
         const replaced = new Map(damage);
         const before = traceCount.get();

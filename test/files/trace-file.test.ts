@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withTrace } from '@/lib/traces/resolve';
 import { payloadOf } from '@/lib/wire/lines';
@@ -31,7 +31,7 @@ test('a file of version 1 opens, and is exported as it was', () => {
   expect([warnings, exported]).toEqual([[], firstRelease]);
 });
 
-test('any payload and any time survive the round trip', () => {
+test('any payload and any time survive the round trip', async () => {
   const payload = fc.oneof(
     fc.uint8Array().map((bytes) => payloadOf(Buffer.from(bytes))),
     fc.string({ unit: 'binary' }).map((raw) => ({ raw })),
@@ -44,7 +44,7 @@ test('any payload and any time survive the round trip', () => {
     kind: fc.constantFrom('message', 'stderr', 'http-body'),
     direction: fc.constantFrom('to-server', 'to-client'),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(event, payload)), (pairs) => {
       const events = pairs.map(([fields, content], index) => ({ seq: index + 1, ...fields, ...content }));
       const first = importText(linesOf(HEADER, ...events));
@@ -60,14 +60,14 @@ test('a BOM, CRLF, comments and blank lines change nothing', () => {
   expect(importText(firstRelease.trimEnd())).toMatchObject({ warnings: [], exported: firstRelease });
 });
 
-test('a file cut at any byte imports what is whole, and says so', () => {
+test('a file cut at any byte imports what is whole, and says so', async () => {
   const bytes = Buffer.from(firstRelease);
   const whole = importText(bytes).events;
   const cuts = fc.oneof(
     fc.integer({ min: bytes.indexOf('\n') + 1, max: bytes.length - 2 }),
     fc.constantFrom(bytes.indexOf('×') + 1, bytes.lastIndexOf('\n', -2) + 1),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(cuts, (cut) => {
       const { trace, events, warnings } = importText(bytes.subarray(0, cut));
       const wholeLines =

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { type CallToCopy, copyAs } from '@/lib/forms/copy-as';
 import { parseJson } from '@/lib/json/exact';
@@ -72,7 +72,7 @@ describe.skipIf(process.platform === 'win32')('in a real shell', () => {
   test("a tool's name stays one word, with no control character to paste", async () => {
     const names = fc.string({ unit: fc.constantFrom(...'a\'"$`\\ ;\n\x1b\x03\x9b名'), minLength: 1 });
     await fc.assert(
-      fc.asyncProperty(names, async (tool) => {
+      fc.property(names, async (tool) => {
         const copied = { ...call, tool, savedName: 's', config: { transport: 'ws' as const, url: '' } };
         expect(copyAs(copied).command).not.toMatch(/[^\P{Cc}\n]/u);
         expect((await wordsOf(copied))[1]).toBe(tool);

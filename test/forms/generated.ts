@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { type JsonValue, numberFromDigits } from '@/lib/json/value';
 
 // Schemas, each with a generator of values that are meant to fit it.

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkArguments, exampleArguments } from '@/lib/forms/check';
 import { extraSchemas, itemSchemas, propertiesOf } from '@/lib/forms/children';
@@ -30,8 +30,8 @@ function enterAgain(schemas: Schema[], value: JsonValue): JsonValue {
   }, {});
 }
 
-test('JSON → form → JSON changes nothing, whether or not the value fits the schema', () => {
-  fc.assert(
+test('JSON → form → JSON changes nothing, whether or not the value fits the schema', async () => {
+  await fc.assert(
     fc.property(fc.oneof(fittingCalls, unfittingCalls), ({ schema, value }) => {
       const text = stringifyJson(value);
       expect(draftText(enterAgain(rootSchemas(readSchema(schema).root), readJson(text)))).toBe(text);
@@ -42,7 +42,7 @@ test('JSON → form → JSON changes nothing, whether or not the value fits the 
 
 test('an untouched form is empty, and what fits a schema passes its check, as does its example', async () => {
   await fc.assert(
-    fc.asyncProperty(fittingCalls, async ({ schema, value }) => {
+    fc.property(fittingCalls, async ({ schema, value }) => {
       expect(initialValue(readSchema(schema).root)).toEqual({});
       expect(await checkArguments(schema, value)).toEqual({ issues: [] });
       expect(await checkArguments(schema, await exampleArguments(schema))).toEqual({ issues: [] });
@@ -51,7 +51,7 @@ test('an untouched form is empty, and what fits a schema passes its check, as do
   );
 });
 
-test('a keyword of any type is read without an exception', () => {
+test('a keyword of any type is read without an exception', async () => {
   const keywords = fc.constantFrom(
     'type',
     'enum',
@@ -66,7 +66,7 @@ test('a keyword of any type is read without an exception', () => {
     'if',
     'multipleOf',
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.dictionary(keywords, anyValue), anyValue, (schema, value) => {
       expect(sameValue(enterAgain([readSchema(schema).root], value), value)).toBe(true);
     }),

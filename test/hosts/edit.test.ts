@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { stringify as toToml } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { ConfigFile } from '@/lib/hosts/files/config-file';
@@ -42,8 +42,8 @@ const layouts: [string, (value: never) => string][] = [
   ['x.toml', ({ s }) => `s = ${printInline('toml', s)}`],
 ];
 
-test('in every layout, an edit changes its value and no other', () => {
-  fc.assert(
+test('in every layout, an edit changes its value and no other', async () => {
+  await fc.assert(
     fc.property(
       map(map(leaf)),
       fc.constantFrom(...layouts),

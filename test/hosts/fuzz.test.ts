@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { stringify as toToml } from 'smol-toml';
 import { expect } from 'vitest';
 import { LoupeError } from '@/lib/errors';
@@ -11,8 +11,8 @@ import { test } from './support';
 const textOf = (maxLength: number, ...pieces: string[]) =>
   fc.string({ unit: fc.constantFrom(...pieces), maxLength });
 
-test('a pattern matches just what its regular expression would', () => {
-  fc.assert(
+test('a pattern matches just what its regular expression would', async () => {
+  await fc.assert(
     fc.property(textOf(6, 'a', 'b', '.', '*'), textOf(6, 'a', 'b', '.'), (pattern, text) => {
       const expression = new RegExp(`^${pattern.replaceAll('.', '\\.').replaceAll('*', '.*')}$`);
       expect(matchesGlob(pattern, text)).toBe(expression.test(text));
@@ -26,7 +26,7 @@ test.for([
   ['cursor-cli', '~/.cursor/cli-config.json', ['Mcp(shop:get)', 'Mcp(', 'shop:', ':'], 'deny'],
 ] as const)(
   'in %s, no allow rule beats a deny, and no deny rule allows',
-  ([gate, file, pieces, denied], { pc }) => {
+  async ([gate, file, pieces, denied], { pc }) => {
     const mcpServers = { shop: { command: 'node' } };
     pc.write('~/.claude.json', { mcpServers });
     pc.write('~/.cursor/mcp.json', { mcpServers });
@@ -37,7 +37,7 @@ test.for([
       pc.write(file, { permissions: { allow, deny } });
       return pc.explain(gate, 'shop', 'get');
     };
-    fc.assert(
+    await fc.assert(
       fc.property(rules, rules, (allow, deny) => {
         expect(verdictOf(allow, [...deny, pieces[0]]).verdict).toBe(denied);
         expect(verdictOf([], deny).verdict).not.toBe('allow');
@@ -56,14 +56,16 @@ function* membersOf(node: unknown): Generator<[Record<string, unknown>, string]>
   }
 }
 
-test('a value of the wrong type, anywhere in a file, stops no report and hides no other host', ({ pc }) => {
+test('a value of the wrong type, anywhere in a file, stops no report and hides no other host', async ({
+  pc,
+}) => {
   pc.placeSamples();
   const views = new HostViews(pc.machine);
   const hostsWithServers = () => new Set(views.overview().servers.map(({ host }) => host)).size;
   const allHosts = hostsWithServers();
   const files = Object.values(SAMPLES).filter((path) => !path.endsWith('.md'));
   const odd = fc.constantFrom<unknown>(null, true, -1, '', '${', '*', [], [[]], [7], {}, { a: {} });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...files), fc.nat(), odd, (path, place, wrong) => {
       fc.pre(wrong !== null || !path.endsWith('.toml'));
       const original = pc.read(path);

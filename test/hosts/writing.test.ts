@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { stringify as toToml } from 'smol-toml';
 import { describe, expect } from 'vitest';
 import { discover, readHost } from '@/lib/hosts/discover';
@@ -48,38 +48,41 @@ describe('written rules', () => {
   );
   const STRICTNESS = { allow: 0, ask: 1, deny: 2, hidden: 2 } as Record<string, number>;
 
-  test.for(RULE_GATES)('evaluate to the verdicts chosen in %s, or a note says why not', (gate, { pc }) => {
-    const servers = Object.fromEntries(SERVERS.map((name) => [name, { command: 'node' }]));
-    let exact = 0;
-    fc.assert(
-      fc.property(choices, choices, (earlier, chosen) => {
-        for (const folder of ['.claude', '.cursor'])
-          rmSync(pc.pathOf(folder), { recursive: true, force: true });
-        pc.write('~/.claude.json', { mcpServers: servers });
-        pc.write('~/.cursor/mcp.json', { mcpServers: servers });
-        pc.write('~/.codex/config.toml', toToml({ mcp_servers: servers }));
-        // Earlier choices for the same tools must give way.
-        applyChanges(
-          plan(
-            pc,
-            gate,
-            chosen.map((one, index) => ({ ...one, choice: earlier[index]?.choice ?? 'ask' })),
-          ).changes,
-        );
-        const { changes, notes } = plan(pc, gate, chosen);
-        applyChanges(changes);
-        for (const { server, tool, choice } of chosen) {
-          const { verdict } = pc.explain(gate, server, { name: tool, annotations: { readOnlyHint: true } });
-          if (STRICTNESS[verdict] === STRICTNESS[choice]) exact++;
-          else expect(notes.join('\n')).toContain(`${server}/${tool}`);
-          if (choice !== 'allow') expect(verdict).not.toBe('allow');
-        }
-        expect(plan(pc, gate, chosen).changes).toEqual([]);
-      }),
-      { numRuns: 60 },
-    );
-    expect(exact).toBeGreaterThan(100);
-  });
+  test.for(RULE_GATES)(
+    'evaluate to the verdicts chosen in %s, or a note says why not',
+    async (gate, { pc }) => {
+      const servers = Object.fromEntries(SERVERS.map((name) => [name, { command: 'node' }]));
+      let exact = 0;
+      await fc.assert(
+        fc.property(choices, choices, (earlier, chosen) => {
+          for (const folder of ['.claude', '.cursor'])
+            rmSync(pc.pathOf(folder), { recursive: true, force: true });
+          pc.write('~/.claude.json', { mcpServers: servers });
+          pc.write('~/.cursor/mcp.json', { mcpServers: servers });
+          pc.write('~/.codex/config.toml', toToml({ mcp_servers: servers }));
+          // Earlier choices for the same tools must give way.
+          applyChanges(
+            plan(
+              pc,
+              gate,
+              chosen.map((one, index) => ({ ...one, choice: earlier[index]?.choice ?? 'ask' })),
+            ).changes,
+          );
+          const { changes, notes } = plan(pc, gate, chosen);
+          applyChanges(changes);
+          for (const { server, tool, choice } of chosen) {
+            const { verdict } = pc.explain(gate, server, { name: tool, annotations: { readOnlyHint: true } });
+            if (STRICTNESS[verdict] === STRICTNESS[choice]) exact++;
+            else expect(notes.join('\n')).toContain(`${server}/${tool}`);
+            if (choice !== 'allow') expect(verdict).not.toBe('allow');
+          }
+          expect(plan(pc, gate, chosen).changes).toEqual([]);
+        }),
+        { numRuns: 60 },
+      );
+      expect(exact).toBeGreaterThan(100);
+    },
+  );
 
   test("are in each host's own syntax", ({ pc }) => {
     pc.placeSamples();

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseJson, stringifyJson } from '@/lib/json/exact';
 
@@ -11,21 +11,21 @@ test.each([
   expect(stringifyJson(parseJson(text))).toBe(text);
 });
 
-test('ordinary JSON parses as it does natively', () => {
-  fc.assert(
+test('ordinary JSON parses as it does natively', async () => {
+  await fc.assert(
     fc.property(fc.json({ stringUnit: 'binary' }), (text) => {
       expect(parseJson(text)).toEqual(JSON.parse(text));
     }),
   );
 });
 
-test('any number keeps its digits among any strings', () => {
+test('any number keeps its digits among any strings', async () => {
   const digits = fc.stringMatching(/^-?(0|[1-9]\d{0,25})(\.\d{1,20})?([eE][+-]?\d{1,3})?$/);
   const item = fc.oneof(
     digits,
     fc.string().map((text) => JSON.stringify(text)),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(item), (items) => {
       const text = `[${items.join(',')}]`;
       expect(stringifyJson(parseJson(text))).toBe(text);

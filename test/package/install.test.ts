@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from '@playwright/test';
 import { expect, onTestFinished, test } from 'vitest';
@@ -9,7 +9,7 @@ import { repositoryRoot } from '../support/cli';
 import { testSandbox } from '../support/per-test';
 import { stop, waitForOutput } from '../support/processes';
 import type { Sandbox } from '../support/sandbox';
-import { ensureNode, installEnv, installEnvFor } from '../support/toolbox';
+import { installEnv } from '../support/toolbox';
 
 function pack(sandbox: Sandbox) {
   const folder = join(sandbox.root, 'packed');
@@ -22,25 +22,24 @@ function pack(sandbox: Sandbox) {
 }
 
 /** Installs outside the checkout, and returns the environment in which `mcp-loupe` is that copy. */
-function install({ project, env }: Sandbox, source: string, node: string) {
-  const PATH = [join(project, 'node_modules/.bin'), dirname(node), env.PATH].join(delimiter);
+function install({ project, env }: Sandbox, source: string) {
+  const PATH = [join(project, 'node_modules/.bin'), env.PATH].join(delimiter);
   writeFileSync(join(project, 'package.json'), '{}');
   execFileSync('npm', ['install', '--no-audit', '--no-fund', '--loglevel=error', source], {
     cwd: project,
-    env: installEnvFor(node),
+    env: installEnv,
   });
   return { ...env, PATH };
 }
 
-const CASES: Array<[string, (sandbox: Sandbox) => string, () => string]> = [
-  ['the tarball', pack, () => process.execPath],
-  ['the tarball, on Node 24,', pack, () => ensureNode(24)],
-  ['a git URL', () => `git+${pathToFileURL(repositoryRoot)}`, () => process.execPath],
+const CASES: Array<[string, (sandbox: Sandbox) => string]> = [
+  ['the tarball', pack],
+  ['a git URL', () => `git+${pathToFileURL(repositoryRoot)}`],
 ];
 
-test.each(CASES)('%s installs, and runs the CLI and the dashboard', async (_name, sourceFor, findNode) => {
+test.each(CASES)('%s installs, and runs the CLI and the dashboard', async (_name, sourceFor) => {
   const sandbox = testSandbox();
-  const options = { cwd: sandbox.project, env: install(sandbox, sourceFor(sandbox), findNode()) };
+  const options = { cwd: sandbox.project, env: install(sandbox, sourceFor(sandbox)) };
   const loupe = (...args: string[]) =>
     execFileSync('mcp-loupe', args, { ...options, encoding: 'utf8', stdio: 'pipe' });
   expect(loupe('call', 'get_order', '--args', '{"orderId":"ORD-1002"}', 'demo')).toContain('Ring light');

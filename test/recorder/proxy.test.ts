@@ -3,7 +3,7 @@ import { type IncomingMessage, request, type ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 import { buffer, text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { rewriteEndpoint } from '@/lib/recorder/proxy/endpoint-rewriter';
 import { runCli } from '../support/cli';
@@ -46,7 +46,7 @@ test('arbitrary bodies, statuses and chunks pass through unchanged', async () =>
     chunks: fc.array(piece),
   });
   await fc.assert(
-    fc.asyncProperty(fc.uint8Array(), plans, async (body, next) => {
+    fc.property(fc.uint8Array(), plans, async (body, next) => {
       plan = next;
       const response = await send(`${proxy.url}?a=%20&b`, body, { 'Mcp-Param-Zone': 'north' });
       expect(await buffer(response)).toEqual(Buffer.concat(plan.chunks));
@@ -207,7 +207,7 @@ test("the old transport's endpoint and a redirect keep the host behind the proxy
 
 test('only the endpoint is rewritten, however the stream is cut', async () => {
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       fc.constantFrom('\n', '\r\n', '\r'),
       fc.array(fc.integer({ min: 1, max: 9 }), { maxLength: 40 }),
       async (end, cuts) => {

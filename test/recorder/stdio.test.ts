@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isRunning } from '@/lib/runtime/processes';
 import type { TraceEvent } from '@/lib/traces/events';
@@ -30,7 +30,7 @@ test('arbitrary bytes in arbitrary chunks pass through unchanged, and are record
     maxLength: 60,
   });
   const inputs: Buffer[] = [];
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.array(fragment, { maxLength: 60, size: 'max' }),
     sizes,
     async (fragments, cuts) => {

@@ -4,8 +4,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { buffer } from 'node:stream/consumers';
+import split from 'split2';
 import { onTestFinished } from 'vitest';
 import { eventOf } from '@/lib/traces/events';
 import { iterateCalls } from '@/prisma-free-db/calls';
@@ -37,7 +37,7 @@ export async function startProxy(sandbox: Sandbox, url: string, ...args: string[
 
 /** Plays a host on a process's stdio. */
 export function hostOf(child: ChildProcess) {
-  const lines = createInterface({ input: child.stdout! })[Symbol.asyncIterator]();
+  const lines = child.stdout!.pipe(split())[Symbol.asyncIterator]();
   let lastId = 0;
   const send = (message: object) => child.stdin!.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   const next = async () => JSON.parse((await lines.next()).value);

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { canonicalJson } from '@/lib/json/canonical';
 import { parseJson } from '@/lib/json/exact';
@@ -56,7 +56,7 @@ describe('structure', () => {
     expect(verdicts('t', { l: [1, 2, 3, 3] }, { l: [1, 3, 3, 3] })).toEqual(['$.l[1] changed']);
   });
 
-  test('finds a difference exactly when two values are not equal', () => {
+  test('finds a difference exactly when two values are not equal', async () => {
     const leaf = fc.constantFrom<JsonValue>(0, 1, 'a', 'b', null);
     const { value } = fc.letrec<{ value: JsonValue }>((tie) => ({
       value: fc.oneof(
@@ -66,7 +66,7 @@ describe('structure', () => {
         fc.dictionary(fc.constantFrom('id', 'name', '__proto__'), tie('value')),
       ),
     }));
-    fc.assert(
+    await fc.assert(
       fc.property(value, value, (before, after) => {
         let count = 0;
         diffJson(before, structuredClone(before), () => expect.unreachable());
@@ -196,8 +196,8 @@ describe('rules, mappings and credentials', () => {
     expect(() => parseIgnoreRule('eta')).toThrow(/not an ignore rule/);
   });
 
-  test('the path of any difference works as a rule for it', () => {
-    fc.assert(
+  test('the path of any difference works as a rule for it', async () => {
+    await fc.assert(
       fc.property(fc.string({ unit: 'grapheme' }), (key) => {
         const sides = [{ o: { [key]: 1 } }, { o: { [key]: 2 } }] as const;
         const path = verdicts('t', ...sides)[0].replace(/ changed$/, '');

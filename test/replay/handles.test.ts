@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { JsonValue } from '@/lib/json/value';
 import { LiveHandles, soughtHandles } from '@/lib/replay/handles/live-handles';
@@ -54,10 +54,10 @@ test('equal counters of different things are told apart, or the step is skipped'
   expect(lastArguments([both[1], use({ user_id: 1 }, 'delete_user')], [{ id: 1 }])).toEqual({ user_id: 1 });
 });
 
-test('however a list is reordered and renumbered, the same record is meant', () => {
+test('however a list is reordered and renumbered, the same record is meant', async () => {
   const titles = ['a', 'b', 'c', 'd'];
   const listing = (order: string[]) => text(order.map((title, index) => ({ id: index + 1, title })));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.shuffledSubarray(titles), (order) => {
       const sent = lastArguments([make(listing(titles), 'list_notes'), use({ id: 2 })], [listing(order)]);
       expect(sent).toEqual(order.includes('b') ? { id: order.indexOf('b') + 1 } : 'skipped');

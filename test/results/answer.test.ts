@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseJson } from '@/lib/json/exact';
 import type { JsonValue } from '@/lib/json/value';
@@ -73,8 +73,8 @@ describe('blocks', () => {
   });
 });
 
-test('the windows of a text join up to all of it', () => {
-  fc.assert(
+test('the windows of a text join up to all of it', async () => {
+  await fc.assert(
     fc.property(
       fc.array(fc.string({ unit: 'grapheme', size: 'medium', maxLength: 400 }), {
         minLength: 250,

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
 import { bindServers, callPath } from '@/lib/scripts/bindings/catalog';
 import { bindingFiles } from '@/lib/scripts/bindings/files';
@@ -55,9 +55,9 @@ const awkward = NAMES.map((name, index) => ({
   inputSchema: SCHEMAS[index % SCHEMAS.length],
   outputSchema: { properties: { [name]: { description: HOSTILE[index % HOSTILE.length], default: '*/' } } },
 }));
-const generated = fc.sample(
+const generated = await fc.sample(
   fc.record({ name: fc.string({ unit: 'binary' }), description: fc.string(), inputSchema: fc.jsonValue() }),
-  40,
+  { numRuns: 40 },
 );
 const listings = [
   { name: 'crm', tools: awkward },

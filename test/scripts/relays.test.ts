@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { RelayAnalysis } from '@/lib/relays/analysis';
 import { TextIndex } from '@/lib/relays/text-index';
@@ -9,13 +9,12 @@ import { writeBatches } from '@/prisma-free-db/batches';
 import { getTrace } from '@/prisma-free-db/traces';
 
 const store = openStore();
-const prose = (seed: number, lines = 40) =>
-  fc
-    .sample(fc.lorem({ mode: 'sentences', maxCount: 2 }), { seed, numRuns: lines })
+const prose = async (seed: number, lines = 40) =>
+  (await fc.sample(fc.lorem({ mode: 'sentences', maxCount: 2 }), { seed, numRuns: lines }))
     .map((line, n) => `${seed}.${n} ${line}`)
     .join('\n');
-const DOC = prose(1);
-const OTHER = prose(2);
+const DOC = await prose(1);
+const OTHER = await prose(2);
 const ROWS = Array.from({ length: 30 }, (_, n) => ({
   sku: `S-${n * 7919}`,
   price: n * 13,
@@ -206,8 +205,8 @@ return { create, close };
 `);
 });
 
-test('code mode saves the relayed data, and claims nothing where none was relayed', () => {
-  const long = prose(3, 400);
+test('code mode saves the relayed data, and claims nothing where none was relayed', async () => {
+  const long = await prose(3, 400);
   const dataOf = (argument: string) =>
     copied(text(long), argument)
       .comparison()
@@ -218,8 +217,8 @@ test('code mode saves the relayed data, and claims nothing where none was relaye
   expect(scripted).toBeGreaterThan(direct);
 });
 
-test('a write that echoes its data is not returned, and not counted as read', () => {
-  const long = prose(3, 400);
+test('a write that echoes its data is not returned, and not counted as read', async () => {
+  const long = await prose(3, 400);
   const analysis = storeTrace([
     ['read', {}, text(long)],
     ['write', { to: [long] }, text(JSON.stringify({ saved: { notes: [long] } }))],
@@ -239,10 +238,10 @@ test('a script calls a server by the name that it has now', () => {
   expect(analysis.script([]).servers).toMatchObject([{ name: 'crm', serverId: undefined }]);
 });
 
-test('the index finds any shared stretch of 40 characters, and reports only true ones', () => {
+test('the index finds any shared stretch of 40 characters, and reports only true ones', async () => {
   const some = (minLength: number) =>
     fc.string({ unit: fc.constantFrom(...'ab c語'), minLength, maxLength: 200 });
-  fc.assert(
+  await fc.assert(
     fc.property(some(0), some(40), some(0), some(0), (before, shared, after, lead) => {
       const index = new TextIndex<string>();
       const [source, copy] = [before + shared + after, lead + shared];

@@ -1,7 +1,7 @@
 // A hand-written stdio server that misbehaves as its first argument says.
 import { spawn } from 'node:child_process';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import split from 'split2';
 
 const [quirk, ...rest] = process.argv.slice(2);
 
@@ -106,4 +106,4 @@ if (quirk === 'broken') {
   console.error('Error: SHOP_URL is not set');
   process.exit(3);
 }
-createInterface({ input: process.stdin }).on('line', (line) => quirk === 'mute' || answer(line));
+process.stdin.pipe(split()).on('data', (line) => quirk === 'mute' || answer(line));

@@ -1,5 +1,5 @@
 // Puts markup, escape codes and a formula in every field that it can.
-import { createInterface } from 'node:readline';
+import split from 'split2';
 
 const bait = (label) =>
   `=1+1 ${label} <img src=x data-bait onerror=alert(1)><script data-bait>alert(1)</script> \u001b[31m\u001b]0;title\u0007 */ \`\${x}\` ![i](http://127.0.0.1:9/i) |`;
@@ -52,7 +52,7 @@ const RESULTS = {
 
 console.error(bait('stderr'));
 console.log(bait('stdout'));
-createInterface({ input: process.stdin }).on('line', (line) => {
+process.stdin.pipe(split()).on('data', (line) => {
   const { id, method, params } = JSON.parse(line);
   if (id === undefined) return;
   send({

@@ -1,7 +1,7 @@
 // A server for scripts. It appends every call to the file in LEDGER, so a test can see what really arrived.
 // With a listing file as its argument, it lists those tools, and answers each with its own arguments.
 import { appendFileSync, readFileSync } from 'node:fs';
-import { createInterface } from 'node:readline';
+import split from 'split2';
 
 const object = (properties = {}, required = []) => ({ type: 'object', properties, required });
 const text = (value) => ({ content: [{ type: 'text', text: value }] });
@@ -43,8 +43,9 @@ const methods = {
   },
 };
 
-createInterface({ input: process.stdin })
-  .on('line', async (line) => {
+process.stdin
+  .pipe(split())
+  .on('data', async (line) => {
     const { id, method, params } = JSON.parse(line);
     if (id === undefined) return;
     const answer = methods[method]
@@ -52,4 +53,4 @@ createInterface({ input: process.stdin })
       : { error: { code: -32601, message: 'Method not found' } };
     console.log(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
   })
-  .on('close', () => process.exit());
+  .on('end', () => process.exit());

@@ -2,7 +2,7 @@
 // A tool answers with its `replies` in turn (JSON-RPC members, or null for silence), or else echoes its arguments' text.
 // Usage: node scripted.mjs TOOLS_FILE LOG_FILE
 import { appendFileSync, readFileSync } from 'node:fs';
-import { createInterface } from 'node:readline';
+import split from 'split2';
 
 const [toolsFile, logFile] = process.argv.slice(2);
 const tools = JSON.parse(readFileSync(toolsFile, 'utf8'));
@@ -30,7 +30,7 @@ function reply(line, { method, params }) {
     : { error: { code: -32601, message: 'Method not found' } };
 }
 
-for await (const line of createInterface({ input: process.stdin })) {
+for await (const line of process.stdin.pipe(split())) {
   const request = JSON.parse(line);
   const answer = request.id !== undefined && reply(line, request);
   if (answer) console.log(JSON.stringify({ jsonrpc: '2.0', id: request.id, ...answer }));

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openDatabase } from '@/prisma-free-db/database';
 import { listTraces } from '@/prisma-free-db/traces';
@@ -28,9 +28,11 @@ test.runIf(process.platform === 'linux')(
     const shown = new Map<string, number>();
     const servers: number[] = [];
 
-    const moments = fc.sample(
-      fc.tuple(fc.constantFrom('dashboard', 'recorder', 'server'), fc.integer({ min: 0, max: 400 })),
-      { numRuns: KILLS, unbiased: true },
+    const moments = await fc.sample(
+      fc.noBias(
+        fc.tuple(fc.constantFrom('dashboard', 'recorder', 'server'), fc.integer({ min: 0, max: 400 })),
+      ),
+      { numRuns: KILLS },
     );
     for (const [victim, delay] of moments) {
       const recorder = spawnCli(sandbox, ['record', '--', ...testServer('load')]);

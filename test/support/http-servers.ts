@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
+import split from 'split2';
 import { WebSocketServer } from 'ws';
 import type { Sandbox } from './sandbox';
 
@@ -68,7 +68,7 @@ export async function serveWebSocket(sandbox: Sandbox, [command, ...args]: strin
   const http = await serveHttp((_request, response) => response.writeHead(426).end());
   const sockets = new WebSocketServer({ server: http.server }).on('connection', (socket) => {
     const child = spawn(command, args, { env: sandbox.env, stdio: ['pipe', 'pipe', 'ignore'] });
-    createInterface({ input: child.stdout }).on('line', (line) => socket.send(line));
+    child.stdout.pipe(split()).on('data', (line) => socket.send(line));
     socket.on('message', (data) => child.stdin.write(`${data}\n`)).on('close', () => child.kill());
   });
   const dropAll = () => sockets.clients.forEach((socket) => socket.terminate());

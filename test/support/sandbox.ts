@@ -12,7 +12,7 @@ export function createSandbox() {
   const data = join(root, 'data');
   const inherited = Object.entries(process.env).filter(
     ([name]) =>
-      !/^(CLAUDE_|CODEX_|ANTHROPIC_|XDG_|DBUS_|MCP_(?!LOUPE_BROWSER|LOUPE_NODE_)|FORCE_COLOR|NODE_EXTRA_CA_CERTS|(https?|all|no)_proxy$)/i.test(
+      !/^(CLAUDE_|CODEX_|ANTHROPIC_|XDG_|DBUS_|MCP_(?!LOUPE_BROWSER)|FORCE_COLOR|NODE_EXTRA_CA_CERTS|(https?|all|no)_proxy$)/i.test(
         name,
       ),
   );

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Checker } from '@/lib/traces/checks/checker';
 import type { RuleId } from '@/lib/traces/checks/rules';
@@ -49,7 +49,7 @@ test('an answer whose request fell into a gap of the recording is no fault', () 
   expect(violationsOf(script)).toEqual([]);
 });
 
-test('no message, however odd, stops the checks', () => {
+test('no message, however odd, stops the checks', async () => {
   const methods = fc.constantFrom(
     'initialize',
     'server/discover',
@@ -78,7 +78,7 @@ test('no message, however odd, stops the checks', () => {
       fc.dictionary(keys, tie('odd')),
     ),
   }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(methods, fc.boolean(), odd), { minLength: 1 }), (steps) => {
       const script = new Script(store);
       for (const [method, isModern, value] of steps) {

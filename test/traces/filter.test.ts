@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { explainFilter, timeRangeOf, tryParseFilter, withTimeRange } from '@/lib/traces/filter/explain';
 import { parseFilter, quote } from '@/lib/traces/filter/parse';
@@ -38,8 +38,8 @@ describe('reading a filter', () => {
     expect(tryParseFilter(filter).problem).toMatchObject({ code: 'usage', hint: expect.any(String) }),
   );
 
-  test('any text can be quoted', () => {
-    fc.assert(
+  test('any text can be quoted', async () => {
+    await fc.assert(
       fc.property(fc.string({ unit: 'grapheme', minLength: 1 }), (text) => {
         expect(parseFilter(quote(text))).toEqual([{ field: 'text', negated: false, text }]);
       }),
@@ -106,14 +106,14 @@ describe('filtering a trace', () => {
     ['at>1s at<2s', [job]],
   ])('%s', (filter, seqs) => expect(find(script, filter)).toEqual(seqs));
 
-  test('any filter is refused with a hint, or runs, and its negation passes just the other rows', () => {
+  test('any filter is refused with a hint, or runs, and its negation passes just the other rows', async () => {
     const piece = fc.constantFrom(
       ...'tool: method: is: from: duration size tokens at > <= : , * % _ [ \\ " \' ( 0 1.5 1e999 k ms error get london 订 \0 \ud800'.split(
         ' ',
       ),
     );
     const word = fc.string({ unit: piece, minLength: 1, maxLength: 4 });
-    fc.assert(
+    await fc.assert(
       fc.property(word, (filter) => {
         const { problem } = tryParseFilter(filter);
         if (problem) return void expect(problem).toMatchObject({ code: 'usage', hint: expect.any(String) });
@@ -160,9 +160,9 @@ describe('finding text however it is spelt', () => {
     expect(find(script, 'closed')).toEqual([latin1]);
   });
 
-  test('any text in a result is found', () => {
+  test('any text in a result is found', async () => {
     const { store } = new Script();
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.string({ unit: 'grapheme', minLength: 1 }),
         fc.string({ minLength: 1 }),

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isFailure, STATUS_LABELS } from '@/lib/traces/call-status';
 import { PART_CHARS, readDetails, readPayload } from '@/lib/traces/waterfall/details';
@@ -12,10 +12,10 @@ import { modernMeta, Script, textResult } from './scripted';
 const waterfallOf = ({ store, id }: Script, open: number[] = []) =>
   new Waterfall(store, id, allRows(store, id), open);
 
-test('any window, with any calls open, is that slice of the whole list', () => {
+test('any window, with any calls open, is that slice of the whole list', async () => {
   const { store } = new Script();
   const step = fc.tuple(fc.constantFrom('start', 'progress', 'answer', 'stderr', 'flush'), fc.nat(3));
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(step, { maxLength: 60, size: 'max' }),
       fc.nat(40),

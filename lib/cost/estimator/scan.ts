@@ -173,7 +173,7 @@ function readMarks(start: number): number {
 function scanSlice(slice: string): void {
   load(slice);
   let previous = BREAK;
-  for (let index = 0; index < slice.length; ) {
+  for (let index = 0; index < slice.length;) {
     let kind = kindAt(index);
     if (isLetter(kind)) index = readWord(index, previous);
     else if (kind === SPACE) index = readSpaces(index, previous);

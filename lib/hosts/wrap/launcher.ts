@@ -21,13 +21,12 @@ import { LAUNCHER_NAME } from './recorded';
 // Loupe may be running from a cache or a checkout that goes away, so hosts start a copy in the data folder.
 
 /** Needed only to build a native module. */
-const BUILD_ONLY = /^(prebuild-install|deps|src|node_modules|obj|obj\.target|\.deps)$|\.a$/;
+const BUILD_ONLY = /^(node-addon-api|deps|src|node_modules|obj|obj\.target|\.deps)$|\.a$/;
 /** A recorder that is still running may yet load files of the copy that it started from. */
 const COPIES_KEPT = 2;
 
-/** Native modules fit one major version of Node, so each has a launcher of its own. */
 export function launcherPath(): string {
-  return join(dataFolder(), 'recorder', `node-${process.versions.node.split('.')[0]}`, LAUNCHER_NAME);
+  return join(dataFolder(), 'recorder', LAUNCHER_NAME);
 }
 
 function buildId(): string {
@@ -74,7 +73,7 @@ function copyPackage(target: string): void {
 function launcherSource(build: string): string {
   return `// Starts Loupe's recorder for the servers that \`mcp-loupe hosts wrap\` has wrapped.
 import { resolve } from 'node:path';
-process.env.MCP_LOUPE_HOME ||= resolve(import.meta.dirname, '../..');
+process.env.MCP_LOUPE_HOME ||= resolve(import.meta.dirname, '..');
 await import('./${build}/dist/cli/main.js');
 `;
 }

@@ -43,7 +43,7 @@ export class SpoolFile {
     const { file } = (this.#open ??= this.#create());
     const line = Buffer.from(`${JSON.stringify(pieces)}\n`);
     const start = this.#end;
-    for (let written = 0; written < line.length; )
+    for (let written = 0; written < line.length;)
       written += writeSync(file, line, written, line.length - written, start + written);
     this.#end += line.length;
     return { start, length: line.length };

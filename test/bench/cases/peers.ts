@@ -5,7 +5,7 @@ import { createSandbox, type Sandbox } from '../../support/sandbox';
 import { testServer } from '../../support/servers';
 import { storedTrace } from '../../support/stored';
 import { type BenchCase, median, type Row, sideBySide, timed } from '../measure';
-import { CONTENDERS, type Contender, inspectorEntry, loupeEntry, node } from '../peers/contenders';
+import { CONTENDERS, type Contender, inspectorEntry, loupeEntry } from '../peers/contenders';
 import { pageTime } from '../peers/page-time';
 
 const RUNS = Number(process.env.BENCH_RUNS ?? 3);
@@ -30,7 +30,7 @@ async function withTrial(
   measure: (trial: Trial) => Promise<number>,
 ) {
   const sandbox = createSandbox();
-  const server = spawn(node, testServer('load', String(tools), '0').slice(1));
+  const server = spawn(process.execPath, testServer('load', String(tools), '0').slice(1));
   const serverUrl = await waitForOutput(server, /http\S+mcp/);
   contender.prepare(sandbox, serverUrl);
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
@@ -125,10 +125,12 @@ const PAGE_CASES: Array<
 ];
 
 async function cliListing({ env }: Sandbox): Promise<Row> {
-  const server = [node, ...testServer('load', '1000').slice(1)];
+  const server = testServer('load', '1000');
   const listing = (args: string[]) => () =>
     timed(() => {
-      const { tools } = JSON.parse(execFileSync(node, args, { env, encoding: 'utf8', maxBuffer: 1e8 }));
+      const { tools } = JSON.parse(
+        execFileSync(process.execPath, args, { env, encoding: 'utf8', maxBuffer: 1e8 }),
+      );
       if (tools.length !== 1000) throw new Error(`${tools.length} tools were listed.`);
     });
   const { loupe, ...against } = await sideBySide(7, {

@@ -1,34 +1,13 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
-import { dependencies } from '@/package.json';
 import { repositoryRoot } from '../../support/cli';
 import { freePort, waitForOutput } from '../../support/processes';
 import type { Sandbox } from '../../support/sandbox';
-import { cacheFolder, ensureNode, ensurePackage, installEnvFor } from '../../support/toolbox';
+import { ensurePackage } from '../../support/toolbox';
 
-/** The official Inspector needs Node 22, so all three run on it. */
-export const node = ensureNode(22);
-
-function loupeOnThatNode() {
-  if (node === process.execPath) return join(repositoryRoot, 'dist/cli/main.js');
-  const folder = join(cacheFolder, 'loupe-on-node-22');
-  if (!existsSync(join(folder, 'node_modules/better-sqlite3'))) {
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, 'package.json'), JSON.stringify({ type: 'module', dependencies }));
-    execFileSync('npm', ['install', '--no-audit', '--no-fund', '--loglevel=error'], {
-      cwd: folder,
-      env: installEnvFor(node),
-      stdio: ['ignore', 2, 2],
-    });
-  }
-  rmSync(join(folder, 'dist'), { recursive: true, force: true });
-  cpSync(join(repositoryRoot, 'dist'), join(folder, 'dist'), { recursive: true });
-  return join(folder, 'dist/cli/main.js');
-}
-
-export const loupeEntry = loupeOnThatNode();
+export const loupeEntry = join(repositoryRoot, 'dist/cli/main.js');
 export const inspectorEntry = join(
   ensurePackage('@modelcontextprotocol/inspector', '2.19.0'),
   'clients/launcher/build/index.js',
@@ -52,13 +31,16 @@ export interface Contender {
 const LISTED_TOOL = '_00';
 
 async function start({ env, project }: Sandbox, args: string[], extra = {}) {
-  const child = spawn(node, args, { cwd: project, env: { ...env, ...extra } });
+  const child = spawn(process.execPath, args, { cwd: project, env: { ...env, ...extra } });
   return { child, url: await waitForOutput(child, /http:\/\/(127\.0\.0\.1|localhost)\S+(?=\n)/) };
 }
 
 const loupe: Contender = {
   prepare: ({ env }, url) =>
-    void execFileSync(node, [loupeEntry, 'servers', 'add', 'load', url], { env, stdio: 'ignore' }),
+    void execFileSync(process.execPath, [loupeEntry, 'servers', 'add', 'load', url], {
+      env,
+      stdio: 'ignore',
+    }),
   launch: (sandbox) => start(sandbox, [loupeEntry, '--no-open', '--port', '0']),
   firstControl: (page) => page.locator('[aria-label="Connect load"]'),
   connectSteps: async (page) => [[loupe.firstControl(page), LISTED_TOOL]],
