@@ -60,7 +60,7 @@ export class Masker {
     }
     if (this.#names.size === known) return;
     const longestFirst = [...this.#names.keys()].sort((a, b) => b.length - a.length);
-    const literals = longestFirst.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+    const literals = longestFirst.map(RegExp.escape);
     // A placeholder is matched too, so that a secret that is also a name cannot be masked twice.
     this.#pattern = new RegExp(['\\{\\{masked:[\\w.-]+\\}\\}', ...literals].join('|'), 'g');
   }

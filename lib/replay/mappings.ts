@@ -24,7 +24,7 @@ export function parseMapping(text: string): Mapping {
 function patternFor(from: string): string {
   const opening = /^[\p{L}\p{N}_]/u.test(from) ? String.raw`(?:(?<![\p{L}\p{N}_])|(?<=\\[nrt]))` : '';
   const closing = /[\p{L}\p{N}_]$/u.test(from) ? String.raw`(?![\p{L}\p{N}_-])` : '';
-  return opening + from.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&') + closing;
+  return opening + RegExp.escape(from) + closing;
 }
 
 /** Applies all mappings in one pass, the longest first, so that none rewrites the output of another. */

@@ -62,8 +62,7 @@ export class Rerun {
   readonly header: TraceHeader;
   readonly hooks: Pick<ConnectionOptions, 'answerInput' | 'answerRoots'>;
   readonly #answers: RecordedAnswers;
-  #onRootsAsked = (): void => {};
-  readonly #rootsAsked = new Promise<void>((resolve) => (this.#onRootsAsked = resolve));
+  readonly #rootsAsked = Promise.withResolvers<void>();
 
   constructor(private readonly request: RerunRequest) {
     const { trace, plan, server } = request;
@@ -80,7 +79,7 @@ export class Rerun {
     this.hooks = {
       answerInput: async (question) => this.#answers.answer(question),
       answerRoots: () => {
-        this.#onRootsAsked();
+        this.#rootsAsked.resolve();
         return server.config.roots?.length || !plan.roots ? rootsAnswer(server.config) : plan.roots;
       },
     };
@@ -148,7 +147,7 @@ export class Rerun {
   }
 
   async #waitForRoots(): Promise<void> {
-    await Promise.race([this.#rootsAsked, sleep(ROOTS_PATIENCE_MS, undefined, { ref: false })]);
+    await Promise.race([this.#rootsAsked.promise, sleep(ROOTS_PATIENCE_MS, undefined, { ref: false })]);
     await sleep(ROOTS_SETTLING_MS);
   }
 }

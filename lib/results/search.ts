@@ -24,7 +24,7 @@ class Search implements Hits {
   readonly #pattern: RegExp;
 
   constructor(term: string) {
-    this.#pattern = new RegExp(term.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+    this.#pattern = new RegExp(RegExp.escape(term), 'gi');
   }
 
   inText(text: string, pointer: string): void {

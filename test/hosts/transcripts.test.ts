@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { zstdCompressSync } from 'node:zlib';
 import { describe, expect, onTestFinished } from 'vitest';
 import { findTranscripts } from '@/lib/hosts/transcripts/find';
 import { importTranscript } from '@/lib/hosts/transcripts/import';
@@ -188,11 +189,20 @@ describe('bad input', () => {
     expect(warnings).toEqual([expect.stringContaining('line 5')]);
   });
 
+  test('a compressed file of several frames, cut short in the last, gives what is whole', async ({ pc }) => {
+    const frames = ['a', 'b', 'c'].map((id) => zstdCompressSync(jsonLines(call(id), answer(id, 'ok'))));
+    const path = pc.write('t.jsonl.zst', '');
+    writeFileSync(path, Buffer.concat(frames).subarray(0, -20));
+    expect((await imported(pc, path)).lines).toEqual(['s/t ok', 's/t ok']);
+  });
+
   test('another kind of file is refused, and a failure leaves no trace behind', async ({ pc }) => {
     const store = storeOf(pc);
     const attempt = (path: string) => importTranscript(store, pc.machine, path, () => undefined);
     await expect(attempt(pc.write('other.jsonl', '{"a":1}\n'))).rejects.toThrow(/not a transcript/);
     await expect(attempt(pc.pathOf('absent.jsonl'))).rejects.toThrow(/no such file/);
+    await expect(attempt(pc.pathOf('absent.jsonl.zst'))).rejects.toThrow(/no such file/);
+    await expect(attempt(pc.write('plain.jsonl.zst', '{"a":1}\n'))).rejects.toThrow(/Cannot read/);
     pc.write('s/subagents/agent-1.jsonl/folder', '');
     await expect(attempt(pc.write('s.jsonl', jsonLines(call('a'), answer('a', 'ok'))))).rejects.toThrow(
       /folder/,

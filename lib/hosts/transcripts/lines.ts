@@ -1,20 +1,17 @@
 import { createReadStream } from 'node:fs';
-import { Decompress } from 'fzstd';
+import { constants, createZstdDecompress } from 'node:zlib';
 import { unreadableFile } from '../../runtime/text-file';
 import { textOf } from '../../traces/events';
 import { LineSplitter } from '../../wire/lines';
 
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
 
-async function* bytesOf(path: string): AsyncGenerator<Buffer> {
-  if (!path.endsWith('.zst')) return yield* createReadStream(path);
-  const inflated: Buffer[] = [];
-  const decompressor = new Decompress((chunk) => inflated.push(Buffer.from(chunk)));
-  // Small reads, since each can grow a thousandfold.
-  for await (const chunk of createReadStream(path, { highWaterMark: 2048 })) {
-    decompressor.push(chunk);
-    yield* inflated.splice(0);
-  }
+function bytesOf(path: string): AsyncIterable<Buffer> {
+  const file = createReadStream(path);
+  // With this flush, a file that was cut short gives what is whole, like a plain one.
+  return path.endsWith('.zst')
+    ? file.compose(createZstdDecompress({ finishFlush: constants.ZSTD_e_flush }))
+    : file;
 }
 
 /** A transcript's lines, in flat memory. Of a line over the limit only the end comes, which reads as damaged. */
