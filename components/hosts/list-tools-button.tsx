@@ -21,7 +21,7 @@ function Connector({ server }: { server: ServerView }): ReactNode {
         <Button
           size="sm"
           icon={Plug}
-          aria-label={`Connect ${server.name} to list its tools`}
+          aria-label={`Connect to list its tools: ${server.name}`}
           onClick={() => connecting.connect(server)}
         >
           Connect to list its tools

@@ -53,7 +53,7 @@ function SessionRow({
         <Button
           size="sm"
           icon={Import}
-          aria-label={`Import ${sessionId ?? path}`}
+          aria-label={`${isPending ? 'Importing…' : 'Import'} ${sessionId ?? path}`}
           onClick={() => !isPending && mutate({ path })}
         >
           {isPending ? 'Importing…' : 'Import'}

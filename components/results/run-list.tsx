@@ -63,12 +63,12 @@ export function RunList({ runs, problem, shown, onShow, onRefill, onCompare }: R
               <>
                 <button
                   type="button"
-                  aria-label={`Show the call of ${when(run.startedAt)}`}
                   aria-current={index === selected}
                   title={run.quote}
                   onClick={() => onShow(call)}
                   className="flex h-full min-w-0 flex-1 cursor-pointer items-center gap-2 pl-3 text-left"
                 >
+                  <span className="sr-only">Show the call of</span>
                   <span className="text-muted tabular-nums">{when(run.startedAt)}</span>
                   <StatusBadge status={run.status} />
                   <code className="min-w-0 flex-1 truncate text-muted">{run.quote}</code>

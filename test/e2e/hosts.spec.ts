@@ -63,7 +63,7 @@ test('one approval lists a server, and chosen rules change its verdicts and its 
   await expect(page.getByRole('listitem', { name: 'shop' })).toContainText('Claude Code · user');
 
   await page.goto(dashboard.urlOf('/hosts?view=cost'));
-  await click(page, 'Connect shop to list its tools');
+  await click(page, 'Connect to list its tools: shop');
   await page
     .getByRole('dialog')
     .getByRole('button', { name: /approve/i })
