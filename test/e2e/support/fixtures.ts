@@ -47,9 +47,11 @@ export const test = base.extend<{
     await use(sandbox);
     sandbox.remove();
   },
-  dashboard: async ({ sandbox }, use) => {
+  dashboard: async ({ sandbox, page }, use) => {
     const dashboard = await startDashboard(sandbox);
     await use(dashboard);
+    // First, or a worker that is still loading would fail for want of its server.
+    await page.close();
     await dashboard.stop();
   },
   page: async ({ page }, use) => {
