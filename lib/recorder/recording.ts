@@ -24,6 +24,7 @@ export class Recording {
     readonly warn: Warn,
   ) {
     this.#writer = new TraceWriter({
+      isPaced: true,
       onProblem(problem) {
         if (problem) warn(`${problem.message} Traffic is not affected. ${problem.hint ?? ''}`);
         else warn('The database can be written again.');

@@ -13,9 +13,14 @@ const PARCEL_WEIGHT = 200_000;
 const MAX_UNSAFE_WEIGHT = 32_000_000n;
 /** How long a flood is held back for the worker to catch up, before events are dropped instead. */
 const MAX_STALL_MS = 2000;
+/** Some 20 ms of a flood. */
+const PACED_WEIGHT = 1_000_000n;
+const MAX_PACING_MS = 50;
 const MAX_CLOSING_MS = 10_000;
 
-interface WriterListener {
+interface WriterOptions {
+  /** Slows a flood to the worker's pace, so that a SIGKILL finds little that is not yet safe. */
+  isPaced?: boolean;
   onStored?: () => void;
   /** Told when storing starts to fail, and with nothing when it works again. */
   onProblem?: (problem?: Problem) => void;
@@ -44,7 +49,7 @@ export class TraceWriter implements TraceQueue {
   #pressure: 'none' | 'over-limit' | 'dropping' = 'none';
   #hasStopped = false;
 
-  constructor(private readonly listener: WriterListener = {}) {}
+  constructor(private readonly options: WriterOptions = {}) {}
 
   /** The worker starts with the first parcel, unless this is called sooner. */
   start(): Worker {
@@ -73,17 +78,9 @@ export class TraceWriter implements TraceQueue {
   hasRoom(): boolean {
     if (this.#pressure === 'none') return true;
     const mayWait = this.#pressure === 'over-limit' && !this.#receipt.isUnwritable;
-    const deadline = performance.now() + (mayWait ? MAX_STALL_MS : 0);
-    for (let weight = this.#unsafe(); weight > MAX_UNSAFE_WEIGHT; weight = this.#unsafe()) {
-      const patience = deadline - performance.now();
-      if (patience <= 0) {
-        this.#pressure = 'dropping';
-        return false;
-      }
-      Atomics.wait(this.#unsafeWeight, 0, weight, patience);
-    }
-    this.#pressure = 'none';
-    return true;
+    const hasRoom = this.#waitUntilAtMost(MAX_UNSAFE_WEIGHT, mayWait ? MAX_STALL_MS : 0);
+    this.#pressure = hasRoom ? 'none' : 'dropping';
+    return hasRoom;
   }
 
   onDrop(trace: LiveTrace): void {
@@ -92,7 +89,11 @@ export class TraceWriter implements TraceQueue {
 
   /** The update that the next parcel will carry for this trace, to which the caller adds `weight`. */
   updateFor(traceId: string, weight: number): TraceUpdate {
-    if (this.#queuedWeight > PARCEL_WEIGHT) this.#send();
+    if (this.#queuedWeight > PARCEL_WEIGHT) {
+      if (this.options.isPaced && !this.#receipt.isUnwritable)
+        this.#waitUntilAtMost(PACED_WEIGHT, MAX_PACING_MS);
+      this.#send();
+    }
     this.#queuedWeight += weight;
     this.#timer ??= setTimeout(() => this.#send(), PARCEL_DELAY_MS);
     let update = this.#updates.get(traceId);
@@ -131,6 +132,17 @@ export class TraceWriter implements TraceQueue {
     return Atomics.load(this.#unsafeWeight, 0);
   }
 
+  /** Holds the thread until no more than `limit` is unsafe, and says whether it came to that. */
+  #waitUntilAtMost(limit: bigint, patienceMs: number): boolean {
+    const deadline = performance.now() + patienceMs;
+    for (let weight = this.#unsafe(); weight > limit; weight = this.#unsafe()) {
+      const patience = deadline - performance.now();
+      if (patience <= 0) return false;
+      Atomics.wait(this.#unsafeWeight, 0, weight, patience);
+    }
+    return true;
+  }
+
   #send(isLast = false): void {
     const updates = [...this.#updates.values()];
     const parcel: Parcel = { number: ++this.#sent, weight: this.#queuedWeight, updates, isLast };
@@ -162,8 +174,8 @@ export class TraceWriter implements TraceQueue {
     this.#settleWaiters();
     const isAtRest = receipt.stored === this.#sent || (receipt.isBlocked && receipt.safe === this.#sent);
     if ((isAtRest || receipt.isUnwritable) && this.#waiting.length === 0) this.#worker?.unref();
-    if (receipt.problem?.message !== before.problem?.message) this.listener.onProblem?.(receipt.problem);
-    if (receipt.stored > before.stored) this.listener.onStored?.();
+    if (receipt.problem?.message !== before.problem?.message) this.options.onProblem?.(receipt.problem);
+    if (receipt.stored > before.stored) this.options.onStored?.();
     if (receipt.isUnwritable) return;
     for (const trace of this.#gapped) trace.markGap();
     this.#gapped.clear();

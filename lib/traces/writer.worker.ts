@@ -1,11 +1,14 @@
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { type TraceBatch, writeBatches } from '@/prisma-free-db/batches';
+import { needsCheckpoint, withoutCheckpoints } from '@/prisma-free-db/checkpoint';
 import { openDatabase, type Store } from '@/prisma-free-db/database';
 import { maskHeader } from '../credentials/masked-header';
 import { Masker } from '../credentials/masker';
 import { type Problem, toProblem } from '../errors';
 import { stringifyJson } from '../json/exact';
 import { isLockError, storageError, storePath } from '../runtime/store';
+import { JobThread } from '../runtime/threads';
+import type { CheckpointJobs } from './checkpoint.worker';
 import { TraceIngest } from './ingest';
 import { headerOf, type Parcel, type Receipt, type TracePiece, type TraceUpdate } from './parcels';
 import { Backlog } from './spool/backlog';
@@ -22,6 +25,8 @@ const port = parentPort as MessagePort;
 const backlog = new Backlog(workerData);
 const maskers = new Map<string, Masker>();
 const ingests = new Map<string, TraceIngest>();
+const checkpoints = new JobThread<CheckpointJobs>('checkpoint');
+let isCheckpointing = false;
 let store: Store | undefined;
 /** Indexing moves a trace's state on, so its rows are kept until they are stored. */
 let prepared: { count: number; batches: TraceBatch[] } | undefined;
@@ -55,9 +60,23 @@ function secure(): void {
   }
 }
 
+/**
+ * A checkpoint waits for the disk, and a SIGKILL would take all that arrived meanwhile, so another thread does it.
+ * Until it ends, events go to the spool: the log starts over only when nothing was added to it.
+ */
+async function checkpoint(): Promise<void> {
+  isCheckpointing = true;
+  // One that fails is tried again after the next write.
+  await checkpoints.run('checkpoint', undefined).catch(() => {});
+  isCheckpointing = false;
+  if (!closeAt) work();
+}
+
 function storeSlice(): void {
+  let isLogFull: boolean;
   try {
-    store ??= openDatabase(storePath(), { lockWaitMs: LOCK_WAIT_MS });
+    store ??= withoutCheckpoints(openDatabase(storePath(), { lockWaitMs: LOCK_WAIT_MS }));
+    isLogFull = needsCheckpoint(store);
     const count = backlog.sliceLength();
     prepared ??= { count, batches: backlog.first(count).flatMap(index) };
     writeBatches(store, prepared.batches);
@@ -71,6 +90,7 @@ function storeSlice(): void {
   backlog.markStored(prepared.count);
   prepared = undefined;
   blocked = undefined;
+  if (isLogFull && !isCheckpointing) void checkpoint();
 }
 
 function currentProblem(): Problem | undefined {
@@ -86,15 +106,17 @@ function currentProblem(): Problem | undefined {
 
 function work(): void {
   clearTimeout(timer);
-  if (blocked || backlog.sliceLength() < backlog.length) secure();
-  if (backlog.length > 0 && (closeAt || performance.now() >= (blocked?.retryAt ?? 0))) storeSlice();
+  const isPaused = isCheckpointing && !closeAt;
+  if (blocked || isPaused || backlog.sliceLength() < backlog.length) secure();
+  if (backlog.length > 0 && !isPaused && (closeAt || performance.now() >= (blocked?.retryAt ?? 0)))
+    storeSlice();
   const problem = currentProblem();
   const isUnwritable = Boolean(blocked && spoolError);
   const { stored, safe } = backlog;
   port.postMessage({ stored, safe, isBlocked: Boolean(blocked), isUnwritable, problem } satisfies Receipt);
   if (closeAt && (backlog.length === 0 || problem || performance.now() > closeAt)) return close();
   const pause = blocked && !closeAt ? blocked.retryAt - performance.now() : 0;
-  if (backlog.length > 0) timer = setTimeout(work, Math.max(0, pause));
+  if (backlog.length > 0 && !isPaused) timer = setTimeout(work, Math.max(0, pause));
 }
 
 function close(): void {

@@ -39,6 +39,18 @@ function emptyStore(sandbox: Sandbox) {
   return openSandboxStore(sandbox);
 }
 
+test('the write-ahead log starts over during a long recording, and nothing is lost to that', async () => {
+  const sandbox = testSandbox();
+  const store = emptyStore(sandbox);
+  const host = hostOf(startRecorder(sandbox, load));
+  for (const _ of upTo(40)) await host.call('echo', { message: 'x'.repeat(500_000) });
+  await expect.poll(() => store.prepare('SELECT count(*) FROM events').pluck().get()).toBe(80);
+  // The 40 MB that passed would all be in a log that never started over.
+  expect(statSync(`${store.name}-wal`).size).toBeLessThan(20e6);
+  expect(await host.hangUp()).toBe(0);
+  expect(spoolsOf(sandbox)).toEqual([]);
+});
+
 test('eight recorders at once, on a store that does not exist yet, lose nothing', async () => {
   const sandbox = testSandbox();
   const session = async (number: number) => {
